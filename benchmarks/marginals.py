@@ -43,12 +43,13 @@ def _measure(
     name: str, modules: dict[str, ModuleType], queries: list[Query]
 ) -> tuple[float | None, dict[str, float]]:
     theirs = fastest(networks.network_named(name), queries)
+    budget = 1.0
     if theirs:
-        queries = queries[: len(theirs.answers)]
+        queries, budget = queries[: len(theirs.answers)], 1 + sum(theirs.each)
     ours = {}
     for backend, module in modules.items():
         result = timed(
-            lambda q, bn=module: bn.marginals(q[0], targets=q[1]), queries, 0.5
+            lambda q, bn=module: bn.marginals(q[0], targets=q[1]), queries, budget
         )
         ours[backend] = result.seconds
         if theirs:

@@ -1,6 +1,8 @@
 """pyAgrum at its best: every engine, thread count and way to enter evidence is tried."""
 
+import functools
 import itertools
+import math
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -24,10 +26,13 @@ PATIENCE = 12.0
 def fastest(
     network: Network,
     queries: Sequence[Query],
-    budget: float = 0.5,
+    budget: float = 2.5,
     engines: Sequence[str] = ENGINES,
 ) -> Timed | None:
-    """Its answers are {variable: probabilities}. None if no setting finishes."""
+    """Its answers are {variable: probabilities}. None if no setting finishes.
+
+    The queries that the first setting answers within the budget are put to all others.
+    """
     peer = to_pyagrum(network)
     engines = INCREMENTAL if queries[0][1] is None else engines
     best, failed, patience = None, set(), PATIENCE
@@ -35,18 +40,23 @@ def fastest(
         if engine in failed:
             continue
 
-        def work(setting: Any = (engine, threads, update)) -> Timed:
-            result = timed(_asker(peer, *setting), queries, budget)
-            answers = [{n: t.tolist() for n, t in a.items()} for a in result.answers]
-            return result._replace(answers=answers)
-
         start = time.perf_counter()
+        work = functools.partial(
+            _replay, (peer, engine, threads, update), queries, budget
+        )
         result = isolated(work, patience)
         if result is None or (best and result.seconds > 2 * best.seconds):
             failed.add(engine)
         elif best is None or result.seconds < best.seconds:
             best, patience = result, 1 + 2 * (time.perf_counter() - start)
+            queries, budget = queries[: len(best.answers)], math.inf
     return best
+
+
+def _replay(setting: Any, queries: Sequence[Query], budget: float) -> Timed:
+    result = timed(_asker(*setting), queries, budget)
+    answers = [{n: t.tolist() for n, t in a.items()} for a in result.answers]
+    return result._replace(answers=answers)
 
 
 def check_against(ours: Timed, theirs: Timed) -> None:

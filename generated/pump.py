@@ -32,7 +32,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
     from fractions import Fraction
-    from typing import Any, TypeVar
+    from typing import Any, Protocol, TypeVar
 
 __all__ = [
     "OBSERVABLES",
@@ -388,14 +388,13 @@ def joint(
 ) -> dict[tuple[str, ...], float]:
     """P(targets | evidence), keyed by the targets' states in the order given."""
     question = Question(_MODEL.findings(evidence), _MODEL.point(parameters))
-    return joint_distribution(_ENGINE, question, targets)
+    return joint_distribution(_ENGINE, question, targets, _ENGINE.solve)
 
 
 class Session:
     """Answers a sequence of questions, computing only messages that it does not hold.
 
-    Past `max_bytes` it forgets the messages that it used longest ago. Give each thread
-    a session of its own.
+    When they pass `max_bytes` it forgets them. Give each thread a session of its own.
     """
 
     def __init__(
@@ -449,22 +448,18 @@ class Session:
         self, *, targets: Iterable[str] | None = None
     ) -> dict[str, dict[str, float]]:
         question, chosen = self._question(), _MODEL.chosen(targets)
-        answer = _ENGINE.one_way(question, chosen, self._store.propagate)
+        answer = _ENGINE.one_way(question, chosen, self._store.solve)
         self._proven = self._findings.copy()
         return answer
 
     def joint(self, targets: Iterable[str]) -> dict[tuple[str, ...], float]:
-        return joint_distribution(
-            _ENGINE, self._question(), targets, self._store.propagate
-        )
+        return joint_distribution(_ENGINE, self._question(), targets, self._store.solve)
 
     def symbolic_marginals(
         self, *, targets: Iterable[str] | None = None, parameters: Point | None = None
     ) -> dict[str, dict[str, Formula]]:
         question = Question(self._findings, _MODEL.values(parameters))
-        return _SYMBOLIC.marginals(
-            question, _MODEL.chosen(targets), self._store.propagate
-        )
+        return _SYMBOLIC.marginals(question, _MODEL.chosen(targets), self._store.solve)
 
     def _question(self) -> Question:
         if _MODEL.used:
@@ -1100,15 +1095,16 @@ class Table:
         self.scope = scope
         self.states = states[self.name]
         self.labels = list(itertools.product(*[states[name] for name in self.parents]))
-        self._rows = [rows[labels] for labels in self.labels]
+        self.rows: list[Any] = [rows[labels] for labels in self.labels]
         # Rows that floats cannot hold: for each, its first position and its entries.
         self._written: dict[int, list[Entry]] = {}
-        if str in set(map(type, itertools.chain.from_iterable(self._rows))):
+        if str in set(map(type, itertools.chain.from_iterable(self.rows))):
             self._written = {
                 at * len(row): list(map(Entry, row))
-                for at, row in enumerate(self._rows)
+                for at, row in enumerate(self.rows)
                 if str in map(type, row)
             }
+        self.has_text = bool(self._written)
         # The entries of the rows with parameters, by position.
         self.entries = {
             start + at: entry
@@ -1122,28 +1118,29 @@ class Table:
     @functools.cached_property
     def constants(self) -> list[float]:
         """The table as floats, with a uniform row for each that has parameters."""
+        if not self.has_text and set(map(math.fsum, self.rows)) == {1}:
+            return list(map(float, itertools.chain.from_iterable(self.rows)))
         values: list[float] = []
-        rows: Sequence[Any] = self._rows
-        for row in rows:
+        for row in self.rows:
             if len(values) in self._written:
                 values += map(float, self._exact_row(len(values), row))
             else:
                 total = math.fsum(row)
-                values += map(float, row) if total == 1 else [e / total for e in row]
+                values += [entry / total for entry in row]
         return values
 
     def states_with_zero(self) -> set[int]:
         """The states that some row makes impossible, or might through a parameter."""
-        if self._written:
+        if self.has_text:
             return set(range(len(self.states)))
-        return {at for at, column in enumerate(zip(*self._rows)) if not all(column)}
+        return {at for at, column in enumerate(zip(*self.rows)) if not all(column)}
 
     @functools.cached_property
     def unrounded(self) -> list[Any]:
         """Like `constants`, with fractions wherever a float might have underflowed."""
         values: list[Any] = self.constants.copy()
         for start in self._written:
-            row = self._rows[start // len(self.states)]
+            row = self.rows[start // len(self.states)]
             values[start : start + len(row)] = self._exact_row(start, row)
         return values
 
@@ -1185,7 +1182,7 @@ class Table:
         """Like `constants`, exactly."""
         values: list[Fraction] = []
         known: dict[Sequence[float | str], list[Fraction]] = {}
-        for row in self._rows:
+        for row in self.rows:
             if row not in known:
                 known[row] = self._exact_row(len(values), row)
             values += known[row]
@@ -1220,21 +1217,43 @@ class Table:
 if TYPE_CHECKING:
     # The variables of a table, by number; the last changes fastest.
     Scope = tuple[int, ...]
+    # Variables in no particular order.
+    Axes = Scope | frozenset[int]
 
 # The slot of the number 1, which is the second operand of a plain sum.
 UNIT = -1
+# Storing and rearranging one entry of a message takes about this many multiplications.
+ENTRY_COST = 6
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
 def group_axes(
     left: Scope, right: Scope, kept: frozenset[int]
 ) -> tuple[Scope, Scope, Scope, Scope]:
     """Variables kept from both sides, the left only and the right only, then summed."""
-    return (
-        tuple([axis for axis in left if axis in kept and axis in right]),
-        tuple([axis for axis in left if axis in kept and axis not in right]),
-        tuple([axis for axis in right if axis in kept and axis not in left]),
-        tuple([axis for axis in dict.fromkeys(left + right) if axis not in kept]),
-    )
+    both: Scope = ()
+    lefts, rights, summed = both, both, both
+    for axis in left:
+        if axis not in kept:
+            summed += (axis,)
+        elif axis in right:
+            both += (axis,)
+        else:
+            lefts += (axis,)
+    for axis in right:
+        if axis not in left:
+            if axis in kept:
+                rights += (axis,)
+            else:
+                summed += (axis,)
+    return both, lefts, rights, summed
+
+
+def subscripts(left: Scope, right: Scope, result: Scope) -> str:
+    """Such as "ab,b->a": a matrix times a vector."""
+    letter = dict(zip(dict.fromkeys(left + right), _LETTERS)).__getitem__
+    one, other = "".join(map(letter, left)), "".join(map(letter, right))
+    return f"{one},{other}->{''.join(map(letter, result))}"
 
 
 class Product:
@@ -1422,9 +1441,10 @@ class Model:
         self.targets = tuple([self.numbers[name] for name in targets])
         self._targets = {self.names[number]: number for number in self.targets}
         self._observables = {name: self.numbers[name] for name in observables}
+        # Variables with the same states share these, which keeps them in the CPU's cache.
+        positions = {s: dict(zip(s, range(len(s)))) for s in set(self.states)}
         self._positions = {
-            name: {state: at for at, state in enumerate(variables[name])}
-            for name in self._observables
+            name: positions[variables[name]] for name in self._observables
         }
         self.circuit = Circuit(self.numbers, [table.scope for table in self.tables])
         marginals = plan(self.circuit)
@@ -1527,12 +1547,6 @@ class Model:
         listed = ", ".join(told[:20]) + (", ..." if len(told) > 20 else "")
         return ImpossibleEvidence(f"the evidence has probability zero: {listed}")
 
-    def certain(self, number: int, state: int) -> dict[str, float]:
-        """The marginal of an observed variable."""
-        marginal = dict.fromkeys(self.states[number], 0.0)
-        marginal[self.states[number][state]] = 1.0
-        return marginal
-
     def _number(self, name: Any, allowed: Mapping[str, int], role: str) -> int:
         text = str(name)
         if text in allowed:
@@ -1543,6 +1557,13 @@ class Model:
                 f"generate it again with --{role} {text}"
             )
         raise ValueError(unknown_name("variable", name, allowed))
+
+
+def certain(states: Sequence[str], state: int) -> dict[str, float]:
+    """The marginal of an observed variable."""
+    marginal = dict.fromkeys(states, 0.0)
+    marginal[states[state]] = 1.0
+    return marginal
 
 
 def items_of(mapping: Any, meaning: str, contents: str) -> list[tuple[Any, Any]]:
@@ -1586,13 +1607,13 @@ class Graph:
                     waiting[number] += 1
         # For each variable, its own table and those of its ancestors.
         self.ancestry = [1 << number for number in range(len(scopes))]
-        ready = [number for number, count in enumerate(waiting) if not count]
-        for parent in ready:
+        self.parents_first = [n for n, count in enumerate(waiting) if not count]
+        for parent in self.parents_first:
             for child in children[parent]:
                 self.ancestry[child] |= self.ancestry[parent]
                 waiting[child] -= 1
                 if not waiting[child]:
-                    ready.append(child)
+                    self.parents_first.append(child)
         self.parametric = sum(1 << number for number in model.parametric)
         # An unobserved variable's rows sum to 1, so only these findings can be impossible.
         self.risky_states = [table.states_with_zero() for table in model.tables]
@@ -1613,59 +1634,129 @@ class Relevance:
     """
 
     def __init__(self, graph: Graph, question: Question) -> None:
-        self._graph, self._unproven = graph, question.unproven
-        findings, ancestry, risky = (
-            question.findings,
-            graph.ancestry,
-            graph.risky_states,
-        )
-        informed, observed, self._risky = graph.ancestral(question.likelihoods), 0, 0
-        for number, state in findings.items():
+        self._graph, self.question = graph, question
+        ancestry, informed, observed = graph.ancestry, 0, 0
+        for number in question.likelihoods:
+            informed |= ancestry[number]
+        for number in question.findings:
             informed |= ancestry[number]
             observed |= 1 << number
-            if state in risky[number]:
-                self._risky |= 1 << number
-        for number in question.likelihoods:
-            self._risky |= 1 << number
-        self.informed = left = informed
-        # Each piece's tables, and all tables that share an unobserved variable with it.
-        self._pieces: list[tuple[int, int]] = []
-        families, mentions, hidden = graph.families, graph.mentions, informed ^ observed
-        while left:
-            before = left
-            touching = frontier = 1 << (left.bit_length() - 1)
-            while frontier:
-                number = frontier.bit_length() - 1
-                left ^= 1 << number
-                touching |= families[number] & hidden
-                if number not in findings:
-                    touching |= mentions[number]
-                frontier = touching & left
-            self._pieces.append((before ^ left, touching))
+        self.informed, self._hidden = informed, informed ^ observed
+        self._pieces: list[int] = []
 
     def tables_for(self, targets: Iterable[int]) -> int:
         """What the joint marginal of unobserved targets depends on."""
-        own = tables = 0
+        ancestry, families = self._graph.ancestry, self._graph.families
+        barren = touching = 0
         for number in targets:
-            own |= 1 << number
-            tables |= self._graph.ancestry[number]
-        tables &= ~self.informed
-        own |= tables
-        for piece, touching in self._pieces:
-            if touching & own:
-                tables |= piece
-        return tables
+            barren |= ancestry[number]
+            touching |= 1 << number
+        waiting = barren = barren & ~self.informed
+        while waiting and self._hidden:
+            number = waiting.bit_length() - 1
+            waiting ^= 1 << number
+            touching |= families[number]
+        return barren | self.pieces_with(touching & self._hidden)
 
-    def doubtful(self, used: int) -> int:
+    def has_inner_findings(self) -> bool:
+        """Whether findings are ancestors of other findings, and so may separate."""
+        mentions, informed = self._graph.mentions, self.informed
+        return any(mentions[n] & informed != 1 << n for n in self.question.findings)
+
+    def risky(self, used: int) -> int:
         """The pieces outside `used` that could make the evidence impossible."""
-        suspects, changed = self._risky & ~used, -1
-        if suspects and self._unproven is not None:
+        question, graph, unused = self.question, self._graph, self.informed & ~used
+        if not unused:
+            return 0
+        suspects = 0
+        for number in question.likelihoods:
+            suspects |= 1 << number
+        for number, state in question.findings.items():
+            if state in graph.risky_states[number]:
+                suspects |= 1 << number
+        if suspects & unused and question.unproven is not None:
             changed = 0
-            for number in self._unproven:
-                changed |= self._graph.mentions[number]
-        return suspects and sum(
-            [piece for piece, _ in self._pieces if piece & suspects and piece & changed]
-        )
+            for number in question.unproven:
+                changed |= graph.mentions[number]
+            unused = self.pieces_with(changed & unused)
+        return self.pieces_with(suspects & unused)
+
+    def pieces_with(self, tables: int) -> int:
+        """All tables that unobserved variables connect to these."""
+        found = 0
+        for piece in self._pieces:
+            if piece & tables:
+                found |= piece
+        while missing := tables & ~found:
+            found |= self._piece(missing.bit_length() - 1)
+        return found
+
+    def _piece(self, number: int) -> int:
+        families, mentions = self._graph.families, self._graph.mentions
+        findings, hidden = self.question.findings, self._hidden
+        left = self.informed
+        touching = frontier = 1 << number
+        while frontier:
+            number = frontier.bit_length() - 1
+            left ^= 1 << number
+            touching |= families[number] & hidden
+            if number not in findings:
+                touching |= mentions[number]
+            frontier = touching & left
+        self._pieces.append(self.informed ^ left)
+        return self._pieces[-1]
+
+
+# --- Showing that findings are possible, without propagating them ---------------------
+# One world of positive probability is proof enough. The search starts from a typical
+# world, and visits only the tables that the findings disturb.
+
+
+class Witness:
+    def __init__(self, model: Model, graph: Graph) -> None:
+        self._model, self._graph = model, graph
+        self._ranks = {number: at for at, number in enumerate(graph.parents_first)}
+        self._written = sum(1 << n for n, t in enumerate(model.tables) if t.has_text)
+        self._typical = [0] * len(model.tables)
+        for number in graph.parents_first:
+            if not model.tables[number].has_text:
+                row = self._row(number, {})
+                self._typical[number] = row.index(max(row))
+
+    def failures(self, findings: Findings, tables: int) -> int:
+        """Those of the tables that may be 0 in the world found."""
+        typical, mentions, ranks = self._typical, self._graph.mentions, self._ranks
+        failed = tables & self._written
+        unseen = tables ^ failed
+        world = findings.copy()
+        disturbed = 0
+        for number, state in findings.items():
+            if state != typical[number]:
+                disturbed |= mentions[number]
+        queue: list[int] = []
+        while True:
+            if disturbed := disturbed & unseen:
+                unseen ^= disturbed
+                for number in members(disturbed):
+                    heapq.heappush(queue, ranks[number])
+            if not queue:
+                return failed
+            number = self._graph.parents_first[heapq.heappop(queue)]
+            row = self._row(number, world)
+            if row[world.get(number, typical[number])]:
+                continue
+            if number in findings:
+                failed |= 1 << number
+            else:
+                world[number], disturbed = row.index(max(row)), mentions[number]
+
+    def _row(self, number: int, world: Mapping[int, int]) -> Sequence[float]:
+        table, sizes, at = self._model.tables[number], self._model.sizes, 0
+        for axis in table.scope:
+            if axis != number:
+                at = at * sizes[axis] + world.get(axis, self._typical[axis])
+        row: Sequence[float] = table.rows[at]
+        return row
 
 
 # --- One-way propagation: only the messages and tables that a target needs ------------
@@ -1673,11 +1764,165 @@ class Relevance:
 # of the plan.
 
 if TYPE_CHECKING:
-    Key = tuple[int, int, frozenset[int]]
+    # A variable to send messages toward, tables of its part to multiply, and the
+    # unobserved variables not to sum out.
+    Sum = tuple[int, int, Scope]
+    # A message's tables, its variables, and the findings that its tables mention.
+    Key = tuple[int, Scope, int]
+    # Two slots and the tables behind the first. Then, of the result: each variable with
+    # the tables that mention it, and all findings that the tables behind it mention.
+    Fork = tuple[int, int, int, Sequence[tuple[int, int]], int]
+
+    class Arithmetic(Protocol):
+        def leaf(self, number: int, question: Question) -> Any: ...
+        def multiply(self, left: Any, right: Any, kept: Axes) -> Any: ...
+
+    class Known(Protocol):
+        def get(self, key: Key, /) -> Any: ...
+        def __setitem__(self, key: Key, message: Any, /) -> None: ...
+
 
 # Beyond this many targets, one set of messages for all beats a set for each.
 FEW_TARGETS = 4
-MAX_REMEMBERED_ROUTES = 100_000
+
+
+class Router:
+    """Cuts the plan down to a question.
+
+    A set of findings is an integer with a bit for each state of each variable.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.graph = Graph(model)
+        self._first_bits = first = [0, *itertools.accumulate(model.sizes)]
+        fields = [(1 << end) - (1 << start) for start, end in itertools.pairwise(first)]
+        behind = [1 << number for number in range(len(model.tables))]
+        states = [sum([fields[axis] for axis in table.scope]) for table in model.tables]
+        self._other_states = [~field for field in fields]
+        self._forks: list[Fork] = [(UNIT, UNIT, 0, (), 0)] * len(behind)
+        for slot, (left, right) in model.circuit.steps.items():
+            other = left if right == UNIT else right
+            behind.append(behind[left] | behind[other])
+            states.append(states[left] | states[other])
+            axes = self._with_mentions(model.circuit.scope(slot))
+            self._forks.append((left, right, behind[left], axes, states[slot]))
+
+    @functools.cached_property
+    def _witness(self) -> Witness:
+        return Witness(self.model, self.graph)
+
+    def marginal_sums(
+        self, relevance: Relevance, targets: Sequence[int], separately: bool = False
+    ) -> list[Sum]:
+        """A sum for each of these unobserved targets."""
+        if len(targets) > FEW_TARGETS and not separately:
+            tables = relevance.tables_for(targets)
+            return [self.toward(number, tables, (number,)) for number in targets]
+        return [self.toward(n, relevance.tables_for((n,)), (n,)) for n in targets]
+
+    def toward(self, root: int, tables: int, kept: Scope) -> Sum:
+        return root, tables & self.graph.parts[self.model.part_of[root]], kept
+
+    def checks(self, relevance: Relevance, sums: Iterable[Sum]) -> list[Sum]:
+        """Further sums that must not be 0, for the evidence to be possible."""
+        used, question = 0, relevance.question
+        for _, tables, _ in sums:
+            used |= tables
+        doubtful = relevance.risky(used)
+        if doubtful and not question.likelihoods:
+            failures = self._witness.failures(question.findings, doubtful)
+            doubtful = relevance.pieces_with(failures)
+        return self.totals(doubtful)
+
+    def totals(self, tables: int) -> list[Sum]:
+        """Numbers whose product is the sum of the product of the tables."""
+        sums = []
+        while tables:
+            part = self.model.part_of[tables.bit_length() - 1]
+            sums.append(self.toward(part, tables, ()))
+            tables ^= sums[-1][1]
+        return sums
+
+    def walk(
+        self,
+        sums: Iterable[Sum],
+        question: Question,
+        arithmetic: Arithmetic,
+        known: Known,
+    ) -> list[Any]:
+        return [self._walk(wanted, question, arithmetic, known) for wanted in sums]
+
+    def _walk(
+        self, wanted: Sum, question: Question, arithmetic: Arithmetic, known: Known
+    ) -> Any:
+        """Go back from the root as far as known messages, and make the rest."""
+        root, whole, targets = wanted
+        forks, mentions, findings = self._forks, self.graph.mentions, question.findings
+        slot, tables, seen = self.model.roots[root], whole, 0
+        for number in findings:
+            if mentions[number] & whole:
+                seen |= 1 << self._first_bits[number] + findings[number]
+        if not whole & (whole - 1):
+            return self._single((whole, targets, seen), question, arithmetic, known)
+        # The plan's messages have the root's variable where needed, but not the others.
+        carried = targets and targets != (root,)
+        # Products that wait for a side. Recursion would not reach down a long chain.
+        waiting: list[list[Any]] = []
+        while True:
+            while tables & (tables - 1):
+                slot, right, behind, axes, states = forks[slot]
+                lefts = tables & behind
+                if not lefts:
+                    slot = right
+                elif lefts != tables:
+                    if carried:
+                        axes = self._with_mentions({*dict(axes), *targets})
+                    outside, seen = whole ^ tables, seen & states
+                    kept: Scope = ()
+                    for axis, mentioning in axes:
+                        if axis in findings:
+                            if not mentioning & tables:
+                                seen &= self._other_states[axis]
+                        elif mentioning & tables and (
+                            mentioning & outside or axis in targets
+                        ):
+                            kept += (axis,)
+                    if message := known.get(key := (tables, kept, seen)):
+                        break
+                    waiting.append([key, None, right, tables ^ lefts])
+                    tables = lefts
+            else:
+                message = arithmetic.leaf(tables.bit_length() - 1, question)
+            while waiting:
+                key, first, slot, tables = waiting[-1]
+                if not first:
+                    waiting[-1][1], seen = message, key[2]
+                    break
+                del waiting[-1]
+                message = known[key] = arithmetic.multiply(first, message, key[1])
+            else:
+                return message
+
+    def _single(
+        self, key: Key, question: Question, arithmetic: Arithmetic, known: Known
+    ) -> Any:
+        """A sum over one table, or none."""
+        number = key[0].bit_length() - 1
+        message = arithmetic.leaf(number, question)
+        for axis in self.model.circuit.scope(number):
+            if axis not in key[1] and axis not in question.findings:
+                if not known.get(key):
+                    one = arithmetic.leaf(UNIT, question)
+                    known[key] = arithmetic.multiply(message, one, key[1])
+                return known.get(key)
+        return message
+
+    def _with_mentions(self, axes: Iterable[int]) -> Sequence[tuple[int, int]]:
+        return tuple([(axis, self.graph.mentions[axis]) for axis in sorted(axes)])
+
+
+# --- One-way propagation written down, to be measured, reordered or run several times -
 
 
 class Route:
@@ -1686,137 +1931,52 @@ class Route:
     It is table `number`, or else the product of two other routes.
     """
 
-    __slots__ = ("kept", "number", "sides", "state_bits", "tables")
+    __slots__ = ("kept", "number", "sides", "tables")
 
     def __init__(
         self,
         tables: int,
         kept: frozenset[int],
-        state_bits: int,
-        number: int = UNIT,
         sides: tuple[Route, Route] | None = None,
+        number: int = UNIT,
     ) -> None:
         self.tables, self.kept, self.number, self.sides = tables, kept, number, sides
-        # One bit for each state of each variable that the tables mention.
-        self.state_bits = state_bits
-
-
-def product_of(one: Route, other: Route, kept: frozenset[int]) -> Route:
-    bits = one.state_bits | other.state_bits
-    return Route(one.tables | other.tables, kept, bits, UNIT, (one, other))
-
-
-class Router:
-    """Cuts the plan down to a question."""
-
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self.graph = Graph(model)
-        self.first_bits = [0]
-        for size in model.sizes:
-            self.first_bits.append(self.first_bits[-1] + size)
-        self._leaves: list[Route] = []
-        for number, table in enumerate(model.tables):
-            bits = sum(self.bits_of(axis) for axis in table.scope)
-            self._leaves.append(
-                Route(1 << number, frozenset(table.scope), bits, number)
-            )
-        self._behind = [leaf.tables for leaf in self._leaves]
-        self._steps: list[tuple[int, int, int, list[int]]] = [(0, 0, 0, [])] * len(
-            self._leaves
-        )
-        scope = model.circuit.scope
-        for left, right in model.circuit.steps.values():
-            behind = self._behind[left]
-            self._behind.append(
-                behind if right == UNIT else behind | self._behind[right]
-            )
-            shared = [axis for axis in scope(left) if axis in scope(right)]
-            self._steps.append((left, right, behind, shared))
-        self._known: dict[Key, Route] = {}
-
-    def bits_of(self, number: int) -> int:
-        return (1 << self.first_bits[number + 1]) - (1 << self.first_bits[number])
-
-    def marginal_routes(
-        self, question: Question, targets: Sequence[int], separately: bool = False
-    ) -> tuple[dict[int, Route], list[Route]]:
-        """A route for each unobserved target, and routes to sums that must not be 0."""
-        relevance = Relevance(self.graph, question)
-        hidden = [number for number in targets if number not in question.findings]
-        together = None
-        if len(hidden) > FEW_TARGETS and not separately:
-            together = relevance.tables_for(hidden)
-        routes, used = {}, 0
-        for number in hidden:
-            tables = together or relevance.tables_for([number])
-            route = routes[number] = self.route(number, tables, frozenset([number]))
-            used |= route.tables
-        return routes, self.totals(relevance.doubtful(used))
-
-    def totals(self, tables: int) -> list[Route]:
-        """Routes to numbers whose product is the sum of the product of the tables."""
-        routes = []
-        while tables:
-            part = self.model.part_of[tables.bit_length() - 1]
-            routes.append(self.route(part, tables, frozenset()))
-            tables ^= routes[-1].tables
-        return routes
-
-    def route(self, root: int, tables: int, kept: frozenset[int]) -> Route:
-        """Toward the marginal of `root`, over those of the tables that are in its part."""
-        tables &= self.graph.parts[self.model.part_of[root]]
-        if len(self._known) > MAX_REMEMBERED_ROUTES:
-            self._known = {}
-        known, steps, mentions = self._known, self._steps, self.graph.mentions
-        leaves = self._leaves
-        # A stack stands in for recursion, which long chains would exhaust.
-        done: list[Route] = []
-        work: list[tuple[int, int, Any]] = [(self.model.roots[root], tables, kept)]
-        while work:
-            slot, tables, wanted = work.pop()
-            if not tables:  # both sides of the key `wanted` are done
-                one, other = done.pop(), done.pop()
-                route = known[wanted] = product_of(one, other, wanted[2])
-                done.append(route)
-                continue
-            if not tables & (tables - 1):
-                done.append(leaves[tables.bit_length() - 1])
-                continue
-            while True:
-                left, right, behind, shared = steps[slot]
-                lefts = tables & behind
-                if lefts and lefts != tables:
-                    break
-                slot = left if lefts else right
-            key = slot, tables, frozenset(wanted)
-            if found := known.get(key):
-                done.append(found)
-                continue
-            rights = tables ^ lefts
-            for_left, for_right = [], []
-            for axis in wanted:
-                if mentions[axis] & lefts:
-                    for_left.append(axis)
-                if mentions[axis] & rights:
-                    for_right.append(axis)
-            for axis in shared:
-                if (
-                    axis not in wanted
-                    and mentions[axis] & lefts
-                    and mentions[axis] & rights
-                ):
-                    for_left.append(axis)
-                    for_right.append(axis)
-            work += (slot, 0, key), (left, lefts, for_left), (right, rights, for_right)
-        (route,) = done
-        if route.sides is None and not route.kept <= kept:
-            return product_of(route, NOTHING, kept)
-        return route
 
 
 # The empty product.
-NOTHING = Route(0, frozenset(), 0)
+NOTHING = Route(0, frozenset())
+
+
+class RouteArithmetic:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._leaves = {UNIT: NOTHING}
+
+    def leaf(self, number: int, question: Question) -> Route:
+        if number not in self._leaves:
+            kept = frozenset(self._model.tables[number].scope).difference(
+                question.findings
+            )
+            self._leaves[number] = Route(1 << number, kept, None, number)
+        return self._leaves[number]
+
+    def multiply(self, left: Route, right: Route, kept: Axes) -> Route:
+        return Route(left.tables | right.tables, frozenset(kept), (left, right))
+
+
+def routes_for(router: Router, sums: Iterable[Sum], question: Question) -> list[Route]:
+    return router.walk(sums, question, RouteArithmetic(router.model), {})
+
+
+def marginal_routes(
+    router: Router, question: Question, targets: Iterable[int], separately: bool = False
+) -> tuple[dict[int, Route], list[Route]]:
+    """A route for each unobserved target, and routes to sums that must not be 0."""
+    relevance = Relevance(router.graph, question)
+    hidden = [number for number in targets if number not in question.findings]
+    sums = router.marginal_sums(relevance, hidden, separately)
+    routes = routes_for(router, sums + router.checks(relevance, sums), question)
+    return dict(zip(hidden, routes)), routes[len(hidden) :]
 
 
 def in_order(roots: Iterable[Route]) -> list[Route]:
@@ -1830,111 +1990,170 @@ def in_order(roots: Iterable[Route]) -> list[Route]:
     return list(order)
 
 
-# --- Rotations, which make a tree of multiplications cheaper --------------------------
-
-# Storing and rearranging one entry of a message takes about this many multiplications.
-ENTRY_COST = 6
-
-
-class RotatingTree:
-    """Each inner node multiplies its two children, and sums down to its scope."""
-
-    def __init__(self, sizes: Any) -> None:
-        self.sizes = sizes
-        self._size_of: Callable[[Any], int] = sizes.__getitem__
-        self.children: dict[int, tuple[int, int]] = {}
-        self.scopes: list[frozenset[Any]] = []
-
-    def size(self, scope: Iterable[Any]) -> int:
-        return math.prod(map(self._size_of, scope))
-
-    def node_cost(self, node: int) -> int:
-        left, right = self.children[node]
-        products = self.size(self.scopes[left] | self.scopes[right])
-        return products + ENTRY_COST * self.size(self.scopes[node])
-
-    def descend(self, nodes: Iterable[int]) -> None:
-        """Take every rotation at these nodes that lowers the cost."""
-        allowed = pending = list(nodes)
-        for _ in range(10):
-            changed: set[int] = set()
-            for node in pending:
-                for move in range(4):
-                    if self.rotate(node, move, 1.0):
-                        changed.update((node, self.children[node][0]))
-            pending = [
-                n for n in allowed if not changed.isdisjoint((n, *self.children[n]))
-            ]
-
-    def rotate(self, node: int, move: int, tolerance: float) -> bool:
-        """Turn (a, (b, c)) into ((a, b), c), if that is within tolerance of cheaper."""
-        children, scopes, size = self.children, self.scopes, self.size
-        a, inner = children[node] if move & 1 else children[node][::-1]
-        if inner not in children:
-            return False
-        b, c = children[inner] if move & 2 else children[inner][::-1]
-        cluster = scopes[a] | scopes[b]
-        scope = cluster & (scopes[c] | scopes[node])
-        new = size(cluster) + size(scope | scopes[c]) + ENTRY_COST * size(scope)
-        old = size(scopes[a] | scopes[inner]) + size(scopes[b] | scopes[c])
-        if new / (old + ENTRY_COST * size(scopes[inner])) >= tolerance:
-            return False
-        children[inner], children[node], scopes[inner] = (a, b), (inner, c), scope
-        return True
+def follow(
+    arithmetic: Arithmetic,
+    order: Iterable[Route],
+    question: Question,
+    values: dict[Route, Factor] | None = None,
+) -> dict[Route, Factor]:
+    """Compute the routes in order, adding to the `values` that are already known."""
+    values = {} if values is None else values
+    multiply = arithmetic.multiply
+    for route in order:
+        if route.sides is None:
+            values[route] = arithmetic.leaf(route.number, question)
+        else:
+            left, right = route.sides
+            values[route] = multiply(values[left], values[right], route.kept)
+    return values
 
 
-# --- Reordering a costly route for one question ---------------------------------------
+# --- Reordering the costly steps of one question --------------------------------------
 # The plan's order suits the whole network in floats. Without barren tables and observed
 # variables, or with polynomials of many terms, another order can be far cheaper.
 
+if TYPE_CHECKING:
+    # The places of two factors in a list, and the variables kept. The product is appended.
+    Pair = tuple[int, int, Scope]
 
-def reordered(
-    root: Route,
-    findings: Findings,
-    sizes: Sequence[int],
-    worthwhile: float,
-    terms: Mapping[int, int],
-) -> Route:
-    """The same product, with rotations around steps that cost more than `worthwhile`.
+# A message of up to this many numbers is computed as planned.
+_SMALL_MESSAGE = 300
 
-    `terms` counts the monomials of tables. These act like axes that nothing sums out.
-    """
-    routes = in_order([root])
-    numbers = {route: node for node, route in enumerate(routes)}
-    tree = RotatingTree([*sizes])
-    extras: list[frozenset[int]] = []
-    for node, route in enumerate(routes):
-        extra: frozenset[int] = frozenset()
-        if route.sides:
-            left, right = tree.children[node] = (
-                numbers[route.sides[0]],
-                numbers[route.sides[1]],
-            )
-            extra = extras[left] | extras[right]
-        elif route.number in terms:
-            extra = frozenset([len(tree.sizes)])
-            tree.sizes.append(terms[route.number])
-        extras.append(extra)
-        tree.scopes.append(route.kept.difference(findings) | extra)
-    costs = {node: tree.node_cost(node) for node in tree.children}
-    if max(costs.values(), default=0) < worthwhile:
-        return root
-    # Rotations move the costly steps about, so their neighbours are tried as well.
-    least = max(worthwhile, max(costs.values()) // 300) / 10
-    costly = {node for node, cost in costs.items() if cost >= least}
-    tree.descend([n for n, pair in tree.children.items() if costly & {n, *pair}])
-    order = [len(routes) - 1]
-    for node in order:
-        order += tree.children.get(node, ())
-    for node in reversed(order):
-        if node in tree.children:
-            one, other = map(routes.__getitem__, tree.children[node])
-            if (one, other) != routes[node].sides:
-                kept = frozenset(
-                    [axis for axis in tree.scopes[node] if axis < len(sizes)]
-                )
-                routes[node] = product_of(one, other, kept)
-    return routes[-1]
+
+class Deferred:
+    """A large product, put off until it is summed down to a small message again."""
+
+    __slots__ = ("cost", "kept", "sides", "terms", "value")
+
+    def __init__(self, kept: Axes, terms: int, value: Factor | None = None) -> None:
+        self.kept, self.terms, self.value = kept, terms, value
+        self.sides: tuple[Deferred, ...] = ()
+        # The multiplications that it takes in the plan's order.
+        self.cost = 0
+
+
+class Reordering:
+    """Arithmetic that tries another order where steps cost `worthwhile` on average."""
+
+    def __init__(
+        self, algebra: Algebra, arithmetic: Arithmetic, worthwhile: float
+    ) -> None:
+        self._algebra, self._worthwhile = algebra, worthwhile
+        self._leaf, self._multiply = arithmetic.leaf, arithmetic.multiply
+
+    def solve(
+        self, router: Router, sums: list[Sum], question: Question
+    ) -> list[Factor]:
+        return list(map(self._value, router.walk(sums, question, self, {})))
+
+    def leaf(self, number: int, question: Question) -> Deferred:
+        factor = self._leaf(number, question)
+        return Deferred(factor[0], self._algebra.terms(factor), factor)
+
+    def multiply(self, left: Deferred, right: Deferred, kept: Axes) -> Deferred:
+        product = Deferred(kept, left.terms * right.terms)
+        entries = self._algebra.size(kept) * product.terms
+        if entries <= _SMALL_MESSAGE and left.value and right.value:
+            product.value = self._multiply(left.value, right.value, kept)
+            return product
+        steps = self._algebra.size({*left.kept, *right.kept}) * product.terms
+        product.sides, product.cost = (left, right), steps + ENTRY_COST * entries
+        for side in product.sides:
+            product.cost += 0 if side.value else side.cost
+        if entries <= _SMALL_MESSAGE:
+            self._value(product)
+        return product
+
+    def _value(self, product: Deferred) -> Factor:
+        steps, factors = [], []
+        found = [product]
+        for node in found:
+            if node.value:
+                factors.append(node)
+            else:
+                steps.append(node)
+                found += node.sides
+        if len(factors) > 2 and product.cost > self._worthwhile * len(factors):
+            cost, pairs = greedy_pairs(factors, product.kept, self._algebra.sizes)
+            if cost < product.cost:
+                values: list[Any] = [factor.value for factor in factors]
+                for first, second, kept in pairs:
+                    values.append(self._multiply(values[first], values[second], kept))
+                product.value, steps = values[-1], []
+        for step in reversed(steps):
+            left, right = step.sides
+            step.value = self._multiply(left.value, right.value, step.kept)
+        assert product.value
+        return product.value
+
+
+def greedy_pairs(
+    factors: Sequence[Deferred], kept: Axes, sizes: Sequence[int]
+) -> tuple[int, list[Pair]]:
+    """A cost and an order: always the two neighbours whose product grows the least."""
+    scopes: list[Axes | None] = []
+    # A factor's weight is its entries times their terms.
+    weights: list[int] = []
+    # For each variable, the remaining factors that have it.
+    holders: dict[int, list[int]] = {}
+    for number, factor in enumerate(factors):
+        weight = factor.terms
+        for axis in factor.kept:
+            holders.setdefault(axis, []).append(number)
+            weight *= sizes[axis]
+        scopes.append(factor.kept)
+        weights.append(weight)
+    offers: list[tuple[int, int, int]] = []
+
+    def offer(number: int, scope: Axes) -> None:
+        shrinking: dict[int, int] = {}
+        for axis in scope:
+            others, shrink = holders[axis], sizes[axis]
+            if len(others) == 2 and axis not in kept:
+                shrink *= shrink
+            for other in others:
+                if other == number:
+                    break
+                shrinking[other] = shrinking.get(other, 1) * shrink
+        own = weights[number]
+        for other, shrink in shrinking.items():
+            growth = own * weights[other] // shrink - own - weights[other]
+            heapq.heappush(offers, (growth, number, other))
+
+    for number, factor in enumerate(factors):
+        offer(number, factor.kept)
+    cost, pairs = 0, []
+    for number in range(len(factors), 2 * len(factors) - 1):
+        while offers:
+            _, first, second = heapq.heappop(offers)
+            if scopes[first] is not None and scopes[second] is not None:
+                break
+        else:
+            remaining = [at for at, scope in enumerate(scopes) if scope is not None]
+            first, second = heapq.nsmallest(2, remaining, key=weights.__getitem__)
+        one, other = scopes[first] or (), scopes[second] or ()
+        products = weights[first] * weights[second]
+        for axis in one:
+            holders[axis].remove(first)
+        for axis in other:
+            holders[axis].remove(second)
+            if axis in one:
+                products //= sizes[axis]
+        scope: Scope = ()
+        weight = products
+        for axis in sorted({*one, *other}):
+            if holders[axis] or axis in kept:
+                holders[axis].append(number)
+                scope += (axis,)
+            else:
+                weight //= sizes[axis]
+        scopes[first] = scopes[second] = None
+        scopes.append(scope)
+        weights.append(weight)
+        pairs.append((first, second, scope))
+        cost += products + ENTRY_COST * weight
+        offer(number, scope)
+    return cost, pairs
 
 
 # --- What propagation asks of a kind of number and a way to store tables --------------
@@ -1959,6 +2178,7 @@ class Algebra:
     def __init__(self, model: Model, extra_sizes: Sequence[int] = ()) -> None:
         self.model = model
         self.sizes = [*model.sizes, *extra_sizes]
+        self._constants: dict[int, Factor] = {}
         self._steps: dict[Any, tuple[Scope, Kernel]] = {}
         self._kernels: dict[Any, tuple[Scope, Kernel]] = {}
 
@@ -1966,8 +2186,18 @@ class Algebra:
         """A table from a flat list of floats or fractions."""
         raise NotImplementedError
 
+    def entries(self, number: int, point: Point) -> Sequence[Any]:
+        """The numbers that `factor` makes a table of the network from."""
+        return self.model.tables[number].floats(point)
+
     def table(self, number: int, point: Point) -> Factor:
-        raise NotImplementedError
+        if number in self._constants:
+            return self._constants[number]
+        table = self.model.tables[number]
+        factor = self.factor(table.scope, self.entries(number, point))
+        if not table.parameters:
+            self._constants[number] = factor
+        return factor
 
     def select(self, factor: Factor, findings: Mapping[int, int]) -> Factor:
         """The part of a table that agrees with the findings, without their axes."""
@@ -1979,32 +2209,41 @@ class Algebra:
         """The axes of a product of this shape, and the function that computes it."""
         raise NotImplementedError
 
-    def multiply(self, left: Factor, right: Factor, kept: frozenset[int]) -> Factor:
+    def multiply(self, left: Factor, right: Factor, kept: Axes) -> Factor:
         """The product of two tables, summed over the variables that are not kept."""
         key = left[0], right[0], kept
         scope, kernel = self._steps.get(key) or self.step(*key)
         return scope, kernel(left[1], right[1])
 
-    def step(
-        self, left: Scope, right: Scope, kept: frozenset[int]
-    ) -> tuple[Scope, Kernel]:
+    def step(self, left: Scope, right: Scope, kept: Axes) -> tuple[Scope, Kernel]:
         """Steps of one shape share a kernel, whatever their variables are."""
-        axes = left + tuple([axis for axis in right if axis not in left])
-        sizes, extra = self.sizes, len(self.model.sizes)
+        axes, places = left, []
+        for axis in right:
+            if axis not in left:
+                axes += (axis,)
+            places.append(axes.index(axis))
         # A negative size marks an axis that is summed out.
-        signed = [sizes[a] if a in kept or a >= extra else -sizes[a] for a in axes]
-        shape = len(left), tuple(map(axes.index, right)), tuple(signed)
-        known = self._kernels.get(shape)
-        if known is None:
-            staying = frozenset([at for at, size in enumerate(signed) if size > 0])
-            lengths = list(map(abs, signed))
-            known = self.kernel(tuple(range(len(left))), shape[1], staying, lengths)
-            if math.prod(lengths) <= self.LARGEST_REMEMBERED:
-                remember(self._kernels, shape, known)
-        step = tuple(map(axes.__getitem__, known[0])), known[1]
-        if shape in self._kernels:
+        sizes, extra, signed = self.sizes, len(self.model.sizes), []
+        for axis in axes:
+            signed.append(
+                sizes[axis] if axis in kept or axis >= extra else -sizes[axis]
+            )
+        shape = len(left), tuple(places), tuple(signed)
+        order, kernel = self._kernels.get(shape) or self._new_kernel(*shape)
+        step = tuple(map(axes.__getitem__, order)), kernel
+        if abs(math.prod(signed)) <= self.LARGEST_REMEMBERED:
             remember(self._steps, (left, right, kept), step)
         return step
+
+    def _new_kernel(
+        self, count: int, right: Scope, signed: Scope
+    ) -> tuple[Scope, Kernel]:
+        kept = frozenset([at for at, size in enumerate(signed) if size > 0])
+        sizes = list(map(abs, signed))
+        made = self.kernel(tuple(range(count)), right, kept, sizes)
+        if math.prod(sizes) <= self.LARGEST_REMEMBERED:
+            remember(self._kernels, (count, right, signed), made)
+        return made
 
     def flat(self, factor: Factor, order: Scope) -> Sequence[Any]:
         """A table's entries with its axes in this order. Other axes have size 1."""
@@ -2014,9 +2253,13 @@ class Algebra:
         """The entry of least size."""
         return min(map(abs, self.flat(factor, factor[0])))
 
-    def memory(self, factor: Factor) -> int:
-        """About how many bytes a table takes."""
-        return self.ENTRY_BYTES * len(factor[1])
+    def terms(self, factor: Factor) -> int:
+        """How many numbers an entry may hold."""
+        return 1
+
+    def memory(self, factors: Iterable[Factor]) -> int:
+        """About how many bytes these tables take."""
+        return self.ENTRY_BYTES * sum([len(values) for _, values in factors])
 
     def check_size(self, entries: int, what: str) -> None:
         """Refuse tables that would not fit, before computing any."""
@@ -2026,9 +2269,6 @@ class Algebra:
                 f"{MAX_QUESTION_BYTES // self.ENTRY_BYTES:,} fit; ask for less at once"
             )
 
-    def entries_of(self, route: Route, question: Question) -> int:
-        return self.size(route.kept.difference(question.findings))
-
     def size(self, axes: Iterable[int]) -> int:
         return math.prod(map(self.sizes.__getitem__, axes))
 
@@ -2036,28 +2276,13 @@ class Algebra:
         """A table of the network, with the evidence applied."""
         if number == UNIT:
             return self.factor((), [1])
-        factor = self.table(number, question.point)
+        factor = self._constants.get(number) or self.table(number, question.point)
         if number in question.likelihoods and number in factor[0]:
             weights = self.factor((number,), question.likelihoods[number])
-            factor = self.multiply(factor, weights, frozenset(factor[0]))
+            factor = self.multiply(factor, weights, factor[0])
+        if question.findings.keys().isdisjoint(factor[0]):
+            return factor
         return self.select(factor, question.findings)
-
-    def propagate(
-        self,
-        order: Iterable[Route],
-        question: Question,
-        values: dict[Route, Factor] | None = None,
-    ) -> dict[Route, Factor]:
-        """Compute the routes in order, adding to the `values` that are already known."""
-        values = {} if values is None else values
-        multiply = self.multiply
-        for route in order:
-            if route.sides is None:
-                values[route] = self.leaf(route.number, question)
-            else:
-                left, right = route.sides
-                values[route] = multiply(values[left], values[right], route.kept)
-        return values
 
 
 def remember(cache: dict[Any, Any], key: Any, value: Any) -> Any:
@@ -2090,13 +2315,8 @@ UNROLLED: dict[str, Kernel] = {}
 
 def step_shape(left: Scope, right: Scope, result: Scope, sizes: Sequence[int]) -> str:
     """Such as "ab,b->a 2x3": a 2 by 3 matrix times a vector."""
-    letters = {
-        axis: chr(97 + at) for at, axis in enumerate(dict.fromkeys(left + right))
-    }
-    one, other, out = (
-        "".join(map(letters.__getitem__, s)) for s in (left, right, result)
-    )
-    return f"{one},{other}->{out} " + "x".join([str(sizes[axis]) for axis in letters])
+    lengths = [str(sizes[axis]) for axis in dict.fromkeys(left + right)]
+    return f"{subscripts(left, right, result)} {'x'.join(lengths)}"
 
 
 def positions(scope: Scope, order: Scope, sizes: Sequence[int]) -> list[int]:
@@ -2106,9 +2326,12 @@ def positions(scope: Scope, order: Scope, sizes: Sequence[int]) -> list[int]:
         strides[axis] = stride
         stride *= sizes[axis]
     found = [0]
-    for axis in order:
-        moves = [state * strides.get(axis, 0) for state in range(sizes[axis])]
-        found = [start + move for start in found for move in moves]
+    for axis in reversed(order):
+        if axis in strides:
+            moves = range(0, sizes[axis] * strides[axis], strides[axis])
+            found = [start + move for move in moves for start in found]
+        else:
+            found *= sizes[axis]
     return found
 
 
@@ -2141,14 +2364,8 @@ class ListAlgebra(Algebra):
     def factor(self, scope: Scope, values: Sequence[Any]) -> Factor:
         return scope, list(map(float, values))
 
-    def table(self, number: int, point: Point) -> Factor:
-        table = self.model.tables[number]
-        return table.scope, table.floats(point)
-
     def select(self, factor: Factor, findings: Mapping[int, int]) -> Factor:
         scope, values = factor
-        if findings.keys().isdisjoint(scope):
-            return factor
         key = scope, tuple(map(findings.get, scope))
         selection = self._selections.get(key)
         if selection is None:
@@ -2224,25 +2441,75 @@ def _dot(row: Any, column: Any) -> Any:
     return sum(map(operator.mul, row, column))
 
 
-# --- Numeric answers, safe from underflow ---------------------------------------------
-
-if TYPE_CHECKING:
-    Result = TypeVar("Result")
-    Propagate = Callable[[Algebra, list[Route], Question], dict[Route, Factor]]
+# --- Keeping floats in range under hundreds of findings -------------------------------
+# A small message is multiplied by a power of 2, which changes no digit. That would magnify
+# what has underflowed already, so it is done only where every entry is still accurate.
 
 # No factor exceeds 1, so whatever underflowed on the way to a sum this large is far
 # below its last digit. A smaller sum, even 0, is computed again with wide exponents.
 SAFE_SUM = 1e-250
+# With fewer findings underflow is rare, and watching for it is not worth its time.
+MANY_FINDINGS = 256
+_SMALL_SUM = 1e-20
+_LARGEST_RESCALED = 2_000
+_TABLES_BETWEEN_CHECKPOINTS = 32
+
+
+def has_many_findings(question: Question) -> bool:
+    return len(question.findings) + len(question.likelihoods) > MANY_FINDINGS
+
+
+def headroom(algebra: Algebra, factor: Factor, findings: Findings) -> int:
+    """The power of 2 that brings a message's sum near 1, or 0 to leave it as it is."""
+    if algebra.size(factor[0]) > _LARGEST_RESCALED:
+        return 0
+    total = sum(algebra.flat(factor, factor[0]))
+    if total > _SMALL_SUM:
+        return 0
+    agreeing = algebra.select(factor, findings)
+    accurate = min(algebra.flat(agreeing, agreeing[0])) >= SAFE_SUM
+    return -math.frexp(total)[1] if accurate else 0
+
+
+def checkpoints(model: Model) -> set[int]:
+    """The slots at which a sweep rescales: after many tables, with many still to come."""
+    ahead = len(model.tables) - _TABLES_BETWEEN_CHECKPOINTS
+    behind = {UNIT: 0} | dict.fromkeys(range(len(model.tables)), 1)
+    since, chosen = behind.copy(), set()
+    for slot, (left, right) in model.circuit.steps.items():
+        behind[slot] = behind[left] + behind[right]
+        since[slot] = since[left] + since[right]
+        if since[slot] >= _TABLES_BETWEEN_CHECKPOINTS and behind[slot] <= ahead:
+            chosen.add(slot)
+            since[slot] = 4  # so that products of rescaled messages get a turn too
+    return chosen
+
+
+class Rescaling:
+    """Floats for one question. `shift` adds up the powers of 2 applied so far."""
+
+    def __init__(self, algebra: Algebra) -> None:
+        self._algebra, self.leaf = algebra, algebra.leaf
+        self.shift = 0
+
+    def multiply(self, left: Factor, right: Factor, kept: Axes) -> Factor:
+        product = self._algebra.multiply(left, right, kept)
+        if shift := headroom(self._algebra, product, {}):
+            self.shift += shift
+            scale = self._algebra.factor((), [2.0**shift])
+            return self._algebra.multiply(product, scale, kept)
+        return product
+
+
+# --- Numeric answers, safe from underflow ---------------------------------------------
+
+if TYPE_CHECKING:
+    Result = TypeVar("Result")
+    Solve = Callable[[Algebra, list[Sum], Question], list[Factor]]
 
 
 class Underflow(ArithmeticError):
     """Floats cannot be trusted with this question."""
-
-
-def propagate_afresh(
-    algebra: Algebra, roots: list[Route], question: Question
-) -> dict[Route, Factor]:
-    return algebra.propagate(in_order(roots), question)
 
 
 class Engine:
@@ -2256,7 +2523,7 @@ class Engine:
     SWEEP_STEP: float
     SWEEP_LEVEL: float
     ROUTE_PRODUCT: float
-    ROUTE_STEP = 9.0
+    ROUTE_STEP = 7.0
 
     def __init__(self, model: Model) -> None:
         self.model = model
@@ -2283,106 +2550,117 @@ class Engine:
         waiting = self.SWEEP_LEVEL * max(levels.values())
         return waiting + work, waiting + work / 3
 
-    def _prefers_sweep(self, question: Question, targets: Scope) -> bool:
-        """Routes skip what is barren or observed, but take time to work out."""
-        sweeping = self._sweep_times[len(targets) <= FEW_TARGETS]
-        if sweeping < 50 or sweeping < self.ROUTE_STEP * len(targets):
-            return True
-        asked = [*targets, *question.findings, *question.likelihoods]
-        tables = self.router.graph.ancestral(asked).bit_count()
-        routing = self.ROUTE_STEP * tables * min(3, (len(targets) + 1) / 2)
-        if sweeping < routing or 2 * len(targets) <= len(self.model.names):
-            return sweeping < routing
-        if sweeping < 5 * routing:
-            return True
-        routes, checks = self.router.marginal_routes(question, targets)
-        products = 0
-        for route in in_order([*routes.values(), *checks]):
-            if route.sides:
-                axes = route.sides[0].kept | route.sides[1].kept
-                products += self.floats.size(axes.difference(question.findings))
-        return sweeping < routing + self.ROUTE_PRODUCT * products
-
     def sweep(self, algebra: Any, question: Question, targets: Scope) -> Distributions:
         """Marginals by the whole plan, prepared once."""
         raise NotImplementedError
 
     def marginals(self, question: Question, targets: Scope) -> Distributions:
-        if not self._prefers_sweep(question, targets):
-            return self.one_way(question, targets)
+        relevance = self._worth_pruning(question, targets)
+        if relevance:
+            return self.one_way(question, targets, self.solve, relevance)
         return self.safely(
             lambda algebra: self.sweep(algebra, question, targets), question
+        )
+
+    def _worth_pruning(self, question: Question, targets: Scope) -> Relevance | None:
+        """Pruning skips what is barren or observed, but takes time for each table."""
+        steps = self._sweep_times[len(targets) <= FEW_TARGETS] / self.ROUTE_STEP
+        if steps < 7 or steps < len(targets):
+            return None
+        relevance = Relevance(self.router.graph, question)
+        hidden = [number for number in targets if number not in question.findings]
+        passes = min(3, (len(targets) + 1) / 2)
+        tables = relevance.informed | self.router.graph.ancestral(hidden)
+        if steps < passes * tables.bit_count() and relevance.has_inner_findings():
+            tables = relevance.tables_for(hidden)
+        steps -= passes * tables.bit_count()
+        if steps < 0 or 2 * len(targets) <= len(self.model.names):
+            return relevance if steps > 0 else None
+        if steps < 4 * passes * tables.bit_count():
+            return None
+        sums, products = self.router.marginal_sums(relevance, hidden), 0
+        for route in in_order(routes_for(self.router, sums, question)):
+            if route.sides:
+                products += self.floats.size(route.sides[0].kept | route.sides[1].kept)
+        return (
+            relevance
+            if self.ROUTE_PRODUCT * products < self.ROUTE_STEP * steps
+            else None
         )
 
     def one_way(
         self,
         question: Question,
         targets: Scope,
-        propagate: Propagate = propagate_afresh,
+        solve: Solve | None = None,
+        relevance: Relevance | None = None,
     ) -> Distributions:
-        model, findings = self.model, question.findings
-        routes, checks = self.router.marginal_routes(question, targets)
-        if propagate is propagate_afresh and len(routes) == 1:
-            routes = {n: self.cheapest(route, question) for n, route in routes.items()}
-            checks = [self.cheapest(route, question) for route in checks]
-        orders = [(number,) for number in routes]
-        tables = self.conditionals(
-            question, [*routes.values()], orders, checks, propagate
-        )
-        hidden = dict(zip(routes, tables))
-        return {
-            model.names[number]: (
-                model.certain(number, findings[number])
+        model, router, findings = self.model, self.router, question.findings
+        relevance = relevance or Relevance(router.graph, question)
+        hidden = [number for number in targets if number not in findings]
+        sums = router.marginal_sums(relevance, hidden)
+        sums += router.checks(relevance, sums)
+        tables = iter(self.conditionals(question, sums, solve or self.solve))
+        marginals = {}
+        for number in targets:
+            marginals[model.names[number]] = (
+                certain(model.states[number], findings[number])
                 if number in findings
-                else dict(zip(model.states[number], hidden[number]))
+                else dict(zip(model.states[number], next(tables)))
             )
-            for number in targets
-        }
+        return marginals
 
-    def cheapest(self, route: Route, question: Question) -> Route:
+    def arithmetic(self, algebra: Algebra, question: Question) -> Arithmetic:
+        if algebra is self.floats and has_many_findings(question):
+            return Rescaling(algebra)
+        return algebra
+
+    def solve(
+        self, algebra: Algebra, sums: list[Sum], question: Question
+    ) -> list[Factor]:
+        return self._compute(self.arithmetic(algebra, question), sums, question)
+
+    def _compute(
+        self, arithmetic: Arithmetic, sums: list[Sum], question: Question
+    ) -> list[Factor]:
         """Reordering pays only where arithmetic, not overhead, takes the time."""
-        worthwhile = 20 * self.ROUTE_STEP / self.ROUTE_PRODUCT
-        if self._sweep_times[1] < 5 * self.ROUTE_STEP * len(self.model.sizes):
-            return route
-        return reordered(route, question.findings, self.model.sizes, worthwhile, {})
+        heavy = self._sweep_times[1] > 5 * self.ROUTE_STEP * len(self.model.sizes)
+        if not heavy or len(sums) > FEW_TARGETS:
+            return self.router.walk(sums, question, arithmetic, {})
+        worthwhile = 6 * self.ROUTE_STEP / self.ROUTE_PRODUCT
+        reordering = Reordering(self.floats, arithmetic, worthwhile)
+        return reordering.solve(self.router, sums, question)
 
     def conditionals(
-        self,
-        question: Question,
-        routes: list[Route],
-        orders: Sequence[Scope],
-        checks: list[Route],
-        propagate: Propagate = propagate_afresh,
+        self, question: Question, sums: list[Sum], solve: Solve
     ) -> list[list[float]]:
-        """Each route's table with its axes in order, divided by its sum."""
+        """Each sum's table, divided by its total, which must not be 0."""
 
         def attempt(algebra: Algebra) -> list[list[float]]:
-            values = propagate(algebra, routes + checks, question)
-            for route in checks:
-                self.total(algebra.flat(values[route], ()), question)
-            tables = [
-                algebra.flat(values[r], order) for r, order in zip(routes, orders)
-            ]
-            totals = [self.total(table, question) for table in tables]
-            return [
-                [float(entry / total) for entry in table]
-                for table, total in zip(tables, totals)
-            ]
+            tables = []
+            for factor, (_, _, order) in zip(solve(algebra, sums, question), sums):
+                entries = algebra.flat(factor, order)
+                total = self.total(entries, question)
+                tables.append([float(entry / total) for entry in entries])
+            return tables
 
         return self.safely(attempt, question)
 
     def evidence_probability(self, question: Question) -> tuple[float, float]:
         """P(evidence) and its logarithm."""
-        routes = self.router.totals(self.router.graph.ancestral(question.findings))
+        sums = self.router.totals(self.router.graph.ancestral(question.findings))
 
         def attempt(algebra: Algebra) -> tuple[float, float]:
-            values = propagate_afresh(algebra, routes, question)
-            total = math.prod([algebra.flat(values[route], ())[0] for route in routes])
+            arithmetic = self.arithmetic(algebra, question)
+            factors = self._compute(arithmetic, sums, question)
+            total = math.prod([algebra.flat(factor, ())[0] for factor in factors])
             if not isinstance(total, (float, int)):
                 return float(total), float(total.ln())
             if total < SAFE_SUM:
                 raise Underflow
-            return min(float(total), 1.0), min(math.log(total), 0.0)
+            shift = arithmetic.shift if isinstance(arithmetic, Rescaling) else 0
+            logarithm = math.log(total) - shift * math.log(2)
+            return min(math.ldexp(total, -shift), 1.0), min(logarithm, 0.0)
 
         return self.safely(attempt, question)
 
@@ -2504,14 +2782,20 @@ class ExactAlgebra(ListAlgebra):
     def table(self, number: int, point: Point) -> Factor:
         return self.model.tables[number].scope, self._tables.scaled(number, point)[1]
 
-    def memory(self, factor: Factor) -> int:
-        sizes = (size for terms in as_terms(factor[1]) for size in terms.values())
+    def terms(self, factor: Factor) -> int:
+        if type(factor[1][0]) is int:
+            return 1
+        return len(set().union(*factor[1])) or 1
+
+    def memory(self, factors: Iterable[Factor]) -> int:
+        polynomials = [terms for _, values in factors for terms in as_terms(values)]
+        sizes = (size for terms in polynomials for size in terms.values())
         return sum([150 + size.bit_length() // 7 for size in sizes])
 
     def select(self, factor: Factor, findings: Any) -> Factor:
         return self._tables.integer_steps.select(factor, findings)
 
-    def multiply(self, left: Factor, right: Factor, kept: frozenset[int]) -> Factor:
+    def multiply(self, left: Factor, right: Factor, kept: Axes) -> Factor:
         integers = self._tables.integer_steps
         self._budget.spend(self.size({*left[0], *right[0]}) // 4)
         if type(left[1][0]) is int is type(right[1][0]):
@@ -2540,27 +2824,26 @@ class Symbolic:
         self,
         question: Question,
         targets: Scope,
-        propagate: Propagate = propagate_afresh,
+        solve: Solve | None = None,
     ) -> Formulas:
         """Each target gets only the tables that it needs, so common factors stay out."""
-        model = self._model
-        routes, checks = self._engine.router.marginal_routes(question, targets, True)
-        algebra = self._algebra(question)
-        if propagate is propagate_afresh:
-            # With few terms, the messages that targets share are worth more than an order.
-            least = 500 if len(routes) > 1 else 50
-            routes = {n: self._cheapest(r, question, least) for n, r in routes.items()}
-        values = propagate(algebra, [*routes.values()], question)
-        if checks and not self.possible(question, checks):
+        model, router = self._model, self._engine.router
+        relevance = Relevance(router.graph, question)
+        hidden = [number for number in targets if number not in question.findings]
+        sums = router.marginal_sums(relevance, hidden, separately=True)
+        factors = (solve or self.solve)(self._algebra(question), sums, question)
+        if not self.possible(question, router.checks(relevance, sums)):
             raise model.impossible(question)
+        solved = zip(sums, factors)
         formulas = {}
         for number in targets:
-            if number in routes:
-                tops = as_terms(values[routes[number]][1])
-            else:
-                state = question.findings[number]
+            if number in question.findings:
+                tables, state = 0, question.findings[number]
                 tops = as_terms([int(s == state) for s in range(model.sizes[number])])
-            bottom = self._sum(tops, routes.get(number), question)
+            else:
+                (_, tables, _), factor = next(solved)
+                tops = as_terms(factor[1])
+            bottom = self._denominator(tops, tables, relevance)
             if not any(bottom.values()):
                 raise model.impossible(question)
             formulas[model.names[number]] = {
@@ -2574,29 +2857,34 @@ class Symbolic:
         top, scale = self._total(needed, question), self._scale(needed, question)
         return Formula(self.tables.ring, top, {0: scale}, self.tables.accepted)
 
-    def _sum(
-        self, tops: Sequence[Terms], route: Route | None, question: Question
+    def solve(
+        self, algebra: Algebra, sums: list[Sum], question: Question
+    ) -> list[Factor]:
+        router, terms = self._engine.router, 1
+        for number in self._model.parametric:
+            names = self._model.tables[number].parameters
+            terms *= 1 + len(set(names).difference(question.point))
+        # With few terms, the messages that targets share are worth more than an order.
+        if terms < (500 if len(sums) > 1 else 50):
+            return router.walk(sums, question, algebra, {})
+        return Reordering(algebra, algebra, 200).solve(router, sums, question)
+
+    def _denominator(
+        self, tops: Sequence[Terms], tables: int, relevance: Relevance
     ) -> Terms:
-        """The denominator. Barren parameters cancel from it, so it may be far smaller."""
-        if route and len(tops[0]) > 2000:
-            graph = self._engine.router.graph
-            informed = graph.ancestral([*question.findings, *question.likelihoods])
-            barren = route.tables & ~informed
-            if barren & graph.parametric:
-                total = self._total(route.tables & informed, question)
-                return sum_of_products([{0: self._scale(barren, question)}], [total])
+        """Barren parameters cancel from it, so it may be far smaller than the tops."""
+        question, barren = relevance.question, tables & ~relevance.informed
+        if len(tops[0]) > 2000 and barren & self._engine.router.graph.parametric:
+            total = self._total(tables ^ barren, question)
+            return sum_of_products([{0: self._scale(barren, question)}], [total])
         return sum_of(tops)
 
     def _total(self, tables: int, question: Question) -> Terms:
         """The product of these tables, as scaled, summed over all their variables."""
         algebra = self._algebra(question)
-        routes = [
-            self._cheapest(r, question) for r in self._engine.router.totals(tables)
-        ]
-        values = propagate_afresh(algebra, routes, question)
         total = algebra.leaf(UNIT, question)
-        for route in routes:
-            total = algebra.multiply(total, values[route], frozenset())
+        for factor in self.solve(algebra, self._engine.router.totals(tables), question):
+            total = algebra.multiply(total, factor, frozenset())
         return as_terms(total[1])[0]
 
     def _scale(self, tables: int, question: Question) -> int:
@@ -2604,30 +2892,23 @@ class Symbolic:
             self.tables.scaled(n, question.point)[0] for n in members(tables)
         )
 
-    def _cheapest(self, route: Route, question: Question, least: int = 50) -> Route:
-        terms = {}
-        for number in members(route.tables & self._engine.router.graph.parametric):
-            table = self._model.tables[number]
-            terms[number] = 1 + len(set(table.parameters).difference(question.point))
-        if math.prod(terms.values()) < least or len(terms) > 100:
-            return route
-        return reordered(route, question.findings, self._model.sizes, 2000, terms)
-
     def _algebra(self, question: Question) -> ExactAlgebra:
         for number in self._model.parametric if question.point else ():
             self.tables.scaled(number, question.point)  # refuses negative entries
         return ExactAlgebra(self.tables)
 
-    def possible(self, question: Question, checks: list[Route]) -> bool:
+    def possible(self, question: Question, checks: list[Sum]) -> bool:
         """Whether no check is the zero polynomial. One point usually shows that."""
+        if not checks:
+            return True
         names = enumerate(self.tables.ring.names)
         somewhere = {name: 1 / (1009 + at) for at, name in names} | dict(question.point)
         probe = Question(question.findings, somewhere, question.likelihoods)
         try:
-            self._engine.conditionals(probe, [], [], checks)
+            self._engine.conditionals(probe, checks, self._engine.solve)
         except ValueError:
-            totals = propagate_afresh(self._algebra(question), checks, question)
-            return all(any(as_terms(totals[route][1])[0].values()) for route in checks)
+            totals = self.solve(self._algebra(question), checks, question)
+            return all(any(as_terms(total[1])[0].values()) for total in totals)
         return True
 
 
@@ -2717,50 +2998,51 @@ _SMALL_STEP = 256
 class MatrixStep:
     """A product of two tables, as a stack of matrix products.
 
-    The variables fall into four groups, each merged into one axis: the `stack` (kept,
-    on both sides), `rows` and `columns` (kept, on one side), and `summed`.
+    The variables fall into four groups, each merged into one axis: the `stack` (b; kept,
+    on both sides), `rows` and `columns` (i and j; kept, on one side), and `summed` (k).
     """
 
     def __init__(
         self, left: Scope, right: Scope, kept: frozenset[int], sizes: Sequence[int]
     ) -> None:
-        def size(axes: Scope) -> int:
-            return math.prod(map(sizes.__getitem__, axes))
-
+        size_of = sizes.__getitem__
         # The larger operand sets the order within groups, which may spare it a copy.
-        if size(left) >= size(right):
+        if math.prod(map(size_of, left)) >= math.prod(map(size_of, right)):
             stack, rows, columns, summed = group_axes(left, right, kept)
         else:
             stack, columns, rows, summed = group_axes(right, left, kept)
         self.groups = stack, rows, summed, columns
-        self.dimensions = depth, height, length, width = tuple(map(size, self.groups))
+        self.dimensions = [math.prod(map(size_of, group)) for group in self.groups]
+        b, i, k, j = self.dimensions
         self.kernel: Callable[..., Any]
-        groups: tuple[tuple[Scope, ...], ...]
+        self.shapes: tuple[Scope, Scope, Scope]
         if not stack:
-            self.kernel = np.dot if length > 1 else np.multiply
-            groups = (rows, summed), (summed, columns), (rows, columns)
-        elif length == 1 and depth >= max(height, width):
+            self.kernel = np.dot if k > 1 else np.multiply
+            self.orders = rows + summed, summed + columns, rows + columns
+            self.shapes = (i, k), (k, j), (i, j)
+        elif k == 1 and b >= max(i, j):
             self.kernel = np.multiply
-            groups = (rows, (), stack), (columns, stack), (rows, columns, stack)
-        elif depth >= 12 and height * length * width < 150:
+            self.orders = rows + stack, columns + stack, rows + columns + stack
+            self.shapes = (i, 1, b), (j, b), (i, j, b)
+        elif b >= 12 and i * k * j < 150:
             # A call to BLAS for each small matrix costs more than the arithmetic.
             self.kernel = functools.partial(np.einsum, "ikb,kjb->ijb")
-            groups = (
-                (rows, summed, stack),
-                (summed, columns, stack),
-                (rows, columns, stack),
+            self.orders = (
+                rows + summed + stack,
+                summed + columns + stack,
+                rows + columns + stack,
             )
+            self.shapes = (i, k, b), (k, j, b), (i, j, b)
         else:
-            self.kernel = np.matmul if length > 1 else np.multiply
-            groups = (
-                (stack, rows, summed),
-                (stack, summed, columns),
-                (stack, rows, columns),
+            self.kernel = np.matmul if k > 1 else np.multiply
+            self.orders = (
+                stack + rows + summed,
+                stack + summed + columns,
+                stack + rows + columns,
             )
-        self.orders = [sum(group, ()) for group in groups]
-        self.shapes = [tuple(map(size, group)) for group in groups]
+            self.shapes = (b, i, k), (b, k, j), (b, i, j)
         self.scope = self.orders[2]
-        self.shape = tuple([sizes[axis] for axis in self.scope])
+        self.shape = tuple(map(size_of, self.scope))
         self.left_axes = tuple(map(left.index, self.orders[0]))
         self.right_axes = tuple(map(right.index, self.orders[1]))
 
@@ -2772,23 +3054,17 @@ class MatrixStep:
         return result.reshape(self.shape)
 
 
-def _direct_kernel(
+def _small_kernel(
     left: Scope, right: Scope, kept: frozenset[int]
-) -> tuple[Scope, Kernel] | None:
-    """For the commonest shapes, which one call serves as they lie."""
-    for long, short, swap in ((left, right, False), (right, left, True)):
-        if kept.issuperset(long) and short == long[len(long) - len(short) :]:
-            return long, np.multiply
-        if len(short) == 1 and kept == set(long).difference(short):
-            if short == long[-1:]:
-                return long[:-1], _reversed_matmul if swap else np.matmul
-            if short == long[-2:-1]:
-                return long[:-2] + long[-1:], np.matmul if swap else _reversed_matmul
-    return None
-
-
-def _reversed_matmul(left: Array, right: Array) -> Any:
-    return right @ left
+) -> tuple[Scope, Kernel]:
+    """One call that takes the tables as they lie. `dot` is twice as quick as `einsum`."""
+    stack, rows, columns, summed = group_axes(left, right, kept)
+    if len(summed) == 1 and not stack and summed[0] in left and summed[0] in right:
+        one = tuple(map(left.index, rows + summed))
+        other = tuple(map(right.index, columns[:-1] + summed + columns[-1:]))
+        return rows + columns, lambda a, b: a.transpose(one).dot(b.transpose(other))
+    scope = stack + rows + columns
+    return scope, functools.partial(np.einsum, subscripts(left, right, scope))
 
 
 def arrange(factor: Factor, order: Scope, sizes: Sequence[int]) -> Array:
@@ -2813,10 +3089,6 @@ class ArrayAlgebra(Algebra):
     ENTRY_BYTES = 16
     LARGEST_REMEMBERED = math.inf
 
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        self._constants: dict[int, Factor] = {}
-
     def shape(self, scope: Scope) -> list[int]:
         return [self.sizes[axis] for axis in scope]
 
@@ -2829,40 +3101,29 @@ class ArrayAlgebra(Algebra):
     def smallest(self, factor: Factor) -> Any:
         return float(abs(factor[1]).min())
 
-    def table(self, number: int, point: Point) -> Factor:
-        factor = self._constants.get(number)
-        if factor is None:
-            table = self.model.tables[number]
-            factor = self.factor(table.scope, self.entries(number, point))
-            if not table.parameters:
-                self._constants[number] = factor
-        return factor
-
-    def entries(self, number: int, point: Point) -> Sequence[Any]:
-        return self.model.tables[number].floats(point)
-
     def select(self, factor: Factor, findings: Mapping[int, int]) -> Factor:
         scope, values = factor
-        if findings.keys().isdisjoint(scope):
-            return factor
-        index = map(findings.get, scope, itertools.repeat(_EVERYTHING))
-        free = tuple(itertools.filterfalse(findings.__contains__, scope))
-        return free, values[(..., *index)]
+        free: Scope = ()
+        index: tuple[Any, ...] = (...,)
+        for axis in scope:
+            if axis in findings:
+                index += (findings[axis],)
+            else:
+                index += (_EVERYTHING,)
+                free += (axis,)
+        return free, values[index]
 
-    def memory(self, factor: Factor) -> int:
-        return int(factor[1].nbytes)
+    def memory(self, factors: Iterable[Factor]) -> int:
+        return sum([values.nbytes for _, values in factors])
 
     def kernel(
         self, left: Scope, right: Scope, kept: frozenset[int], sizes: Sequence[int]
     ) -> tuple[Scope, Kernel]:
-        if direct := _direct_kernel(left, right, kept):
-            return direct
+        for long, short in ((left, right), (right, left)):
+            if kept.issuperset(long) and short == long[len(long) - len(short) :]:
+                return long, np.multiply
         if math.prod(sizes) <= _SMALL_STEP:
-            scope = tuple(sorted(kept))
-            one, other, out = (
-                "".join([chr(97 + a) for a in s]) for s in (left, right, scope)
-            )
-            return scope, functools.partial(np.einsum, f"{one},{other}->{out}")
+            return _small_kernel(left, right, kept)
         alone = set(left).symmetric_difference(right) - kept
         # A long axis, such as that of the cases, stays last, where inner loops run.
         swap = bool(left) and sizes[left[-1]] >= 128 and left[-1] not in right
@@ -3050,6 +3311,8 @@ class ProductBlock(Block):
         super().__init__(step.scope, step.shape, possible)
         self.level = 1 + max(left.level, right.level)
         self.inward = False
+        # Itself, if it is to be rescaled under many findings.
+        self.checkpoints: list[ProductBlock] = []
         # For each product worth listing: its places in this block and the two others.
         self.listed: Array | None = None
 
@@ -3083,6 +3346,7 @@ class Level:
     def __init__(self, blocks: Sequence[ProductBlock]) -> None:
         self.span = slice(blocks[0].start, blocks[-1].span.stop)
         self.inward = blocks[0].inward
+        self.checkpoints = [block for block in blocks if block.checkpoints]
         results, lefts, rights = [], [], []
         for block in blocks:
             assert block.listed is not None
@@ -3173,6 +3437,7 @@ class ArrayProgram:
                 )
             return blocks[slot]
 
+        rescaled = checkpoints(self._model)
         for slot in circuit.needed_for(roots.values()):
             if slot in circuit.steps:
                 (left, right), scope = circuit.steps[slot], circuit.scope(slot)
@@ -3184,6 +3449,8 @@ class ArrayProgram:
                     blocks[slot] = self._weighted(plain, left, scope)
                 else:
                     blocks[slot] = self._product(block(left), block(right), scope)
+                if slot in rescaled:
+                    self._products[-1].checkpoints.append(self._products[-1])
         return {number: block(slot) for number, slot in roots.items()}
 
     def _input(self, scope: Scope, possible: Array) -> Block:
@@ -3221,6 +3488,8 @@ class Run:
 class Workspace:
     """Memory for one run of the program at a time, with every call bound to it."""
 
+    RESCALES = True
+
     def __init__(self, algebra: ArrayAlgebra, program: ArrayProgram) -> None:
         self._algebra, self._model, self._program = algebra, algebra.model, program
         model = algebra.model
@@ -3233,10 +3502,12 @@ class Workspace:
         self._scratch = [np.empty(0), np.empty(0)]
         self._bound: dict[Level | ProductBlock, list[Call]] = {}
         self._inward = [stage for stage in program.stages if stage.inward]
-        self._runs: dict[Scope, Run] = {}
+        self._runs: dict[tuple[Scope, bool], Run] = {}
+        self._findings: Findings = {}
 
     def marginals(self, question: Question, targets: Scope) -> Distributions:
-        run = self._runs.get(targets) or self._prepare(targets)
+        key = targets, self.RESCALES and has_many_findings(question)
+        run = self._runs.get(key) or self._prepare(*key)
         self._enter(question)
         for call in run.calls:
             call()
@@ -3247,7 +3518,7 @@ class Workspace:
         entries = iter((answers / totals.repeat(run.sizes)).tolist())
         return {name: dict(zip(states, entries)) for name, states in run.labels}
 
-    def _prepare(self, targets: Scope) -> Run:
+    def _prepare(self, targets: Scope, rescaling: bool) -> Run:
         """A few targets need the inward stages and the paths out to them; others all."""
         model, program, stages = self._model, self._program, self._program.stages
         if len(targets) <= FEW_TARGETS:
@@ -3257,8 +3528,13 @@ class Workspace:
         checked = [n for part, n in program.centres.items() if part not in asked]
         if len(self._runs) > 2 * len(model.names):
             self._runs.clear()
-        run = self._runs[targets] = Run(
-            [call for s in stages for call in self._bound.get(s) or self._bind(s)],
+        calls: list[Call] = []
+        for stage in stages:
+            calls += self._bound.get(stage) or self._bind(stage)
+            if rescaling:
+                calls += map(self._rescaling_call, stage.checkpoints)
+        run = self._runs[targets, rescaling] = Run(
+            calls,
             [program.marginals[number].span for number in (*targets, *checked)],
             [(model.names[number], model.states[number]) for number in targets],
         )
@@ -3276,6 +3552,7 @@ class Workspace:
 
     def _enter(self, question: Question) -> None:
         algebra, program, findings = self._algebra, self._program, question.findings
+        self._findings = findings
         free = np.ones(len(self._first_weights))
         free.put(list(findings), 0.0)
         weights, first = free.take(self._owners), self._first_weights
@@ -3325,6 +3602,15 @@ class Workspace:
 
         return run_level
 
+    def _rescaling_call(self, block: Block) -> Call:
+        values = self._memory[block.span].reshape(block.shape)
+
+        def rescale() -> None:
+            if shift := headroom(self._algebra, (block.scope, values), self._findings):
+                np.multiply(values, 2.0**shift, values)
+
+        return rescale
+
     def _matrix_calls(self, block: ProductBlock) -> list[Call]:
         step = block.step
         left, calls = self._operand(0, block.left, step.orders[0], step.shapes[0])
@@ -3355,6 +3641,8 @@ class Workspace:
 
 class WideWorkspace(Workspace):
     """Its memory has a row of mantissas and a row of exponents."""
+
+    RESCALES = False
 
     def _allocate(self) -> Array:
         return widen(np.zeros(self._program.size))
@@ -3532,11 +3820,9 @@ class Batch:
         self._codes = {n: c for n, c in self._codes.items() if (c != UNOBSERVED).any()}
         # To the router, a column that is observed in some cases is a likelihood.
         question = Question({}, {}, {number: [] for number in self._codes})
-        self._routes, self._checks = engine.router.marginal_routes(question, targets)
+        self._routes, self._checks = marginal_routes(engine.router, question, targets)
         self._order = in_order([*self._routes.values(), *self._checks])
-        entries = sum(
-            engine.floats.entries_of(r, question) for r in self._order if r.sides
-        )
+        entries = sum(engine.floats.size(r.kept) for r in self._order if r.sides)
         entries += sum(
             engine.floats.size(model.tables[n].scope) for n in model.parametric
         )
@@ -3702,8 +3988,7 @@ class GridPropagation:
         for route in routes:
             check_components(self._count(route))
         entries = sum(
-            engine.floats.entries_of(route, question) * self._count(route)
-            for route in self._order
+            engine.floats.size(route.kept) * self._count(route) for route in self._order
         )
         engine.floats.check_size(entries, "propagating at all these points")
         self._tables: dict[int, list[Any]] = {}
@@ -3744,7 +4029,7 @@ class GridPropagation:
                 table = algebra.factor(scope, self._tables[route.number])
                 values[route] = algebra.select(table, self._question.findings)
         rest = [route for route in self._order if route not in values]
-        self._values = algebra.propagate(rest, self._question, values)
+        self._values = follow(algebra, rest, self._question, values)
 
     def _may_underflow(self) -> bool:
         """Unless it may, a sum of 0 is truly 0, as is common where parameters are 0."""
@@ -3806,7 +4091,7 @@ class Components:
     ) -> None:
         self._model = model = engine.model
         self._symbolic, self._question, self._targets = symbolic, question, targets
-        self._routes, _ = engine.router.marginal_routes(question, targets, True)
+        self._routes, _ = marginal_routes(engine.router, question, targets, True)
         used = 0
         for route in self._routes.values():
             used |= route.tables & engine.router.graph.parametric
@@ -3972,8 +4257,8 @@ class Slopes:
 
     def _propagate(self, algebra: Algebra) -> Mapping[int, list[float]]:
         engine, question, target = self._engine, self._question, self._target
-        routes, checks = engine.router.marginal_routes(question, [target])
-        values = algebra.propagate(in_order([*routes.values(), *checks]), question)
+        routes, checks = marginal_routes(engine.router, question, [target])
+        values = follow(algebra, in_order([*routes.values(), *checks]), question)
         for route in checks:
             engine.total(algebra.flat(values[route], ()), question)
         if not routes:
@@ -4544,7 +4829,7 @@ def subdivided_ends(
     inside: ExactPoint,
 ) -> tuple[End, End]:
     """`inside` is a feasible point at which the evidence is possible."""
-    tops = as_terms(propagate_afresh(ExactAlgebra(tables), [route], question)[route][1])
+    tops = as_terms(follow(ExactAlgebra(tables), in_order([route]), question)[route][1])
     polynomials: list[Any] = [
         {tables.ring.unpack(key): size for key, size in terms.items() if size}
         for terms in (tops[state], sum_of(tops))
@@ -4678,9 +4963,8 @@ class IntegerAlgebra(ListAlgebra):
     def factor(self, scope: Scope, values: Sequence[Any]) -> Factor:
         return scope, as_integers(values)
 
-    def table(self, number: int, point: Point) -> Factor:
-        table = self.model.tables[number]
-        return self.factor(table.scope, table.fractions)
+    def entries(self, number: int, point: Point) -> Sequence[Any]:
+        return self.model.tables[number].fractions
 
 
 class VertexGrid(GridPropagation):
@@ -4697,7 +4981,6 @@ class VertexGrid(GridPropagation):
                 roundings += 4
             else:
                 axes = route.sides[0].kept | route.sides[1].kept
-                axes = axes.difference(self._question.findings)
                 cost += engine.floats.size(axes) * self._count(route)
                 roundings += 2 + engine.floats.size(axes - route.kept)
         self._exact = cost <= MAX_EXACT_MULTIPLICATIONS
@@ -4852,7 +5135,7 @@ class VertexSearch:
         scope = tuple(dict.fromkeys([target, *hidden]))
         rest = self._route.tables ^ 1 << number
         kept = tuple([axis for axis in scope if router.graph.mentions[axis] & rest])
-        route = router.route(target, rest, frozenset(kept)) if rest else NOTHING
+        (route,) = routes_for(router, [(target, rest, kept)], self._question)
         points = self._vertices(n for n in self._polytopes if n != number)
         grid = self._grid(route, points)
         values = grid.read(route, kept)
@@ -4972,7 +5255,7 @@ def find_bounds(
     if target in findings or model.sizes[target] == 1:
         low = high = End(value, value, {})
     else:
-        route = engine.router.marginal_routes(question, [target])[0][target]
+        route = marginal_routes(engine.router, question, [target])[0][target]
         search = VertexSearch(engine, question, route, region, inside)
         if search.applies:
             low, high = search.ends(target, state)
@@ -5046,7 +5329,7 @@ def joint_distribution(
     engine: Engine,
     question: Question,
     names: Iterable[str],
-    propagate: Propagate = propagate_afresh,
+    solve: Solve,
 ) -> dict[tuple[str, ...], float]:
     """Messages carry the targets along, so they need not share a clique."""
     model, router, findings = engine.model, engine.router, question.findings
@@ -5062,21 +5345,22 @@ def joint_distribution(
         )
     hidden = tuple([number for number in targets if number not in findings])
     relevance = Relevance(router.graph, question)
-    tables = relevance.tables_for(hidden)
-    route = NOTHING
+    tables, floats = relevance.tables_for(hidden), engine.floats
+    by_part: dict[int, list[int]] = {}
     for number in sorted(hidden):
-        if not route.tables >> number & 1:
-            part = model.part_of[number]
-            kept = frozenset(
-                [other for other in hidden if model.part_of[other] == part]
-            )
-            more = router.route(number, tables, kept)
-            joined = product_of(route, more, route.kept | more.kept)
-            route = more if route is NOTHING else joined
-    entries = sum(engine.floats.entries_of(r, question) for r in in_order([route]))
-    engine.floats.check_size(entries, "this joint distribution")
-    checks = router.totals(relevance.doubtful(tables))
-    (values,) = engine.conditionals(question, [route], [hidden], checks, propagate)
+        by_part.setdefault(model.part_of[number], []).append(number)
+    sums = [router.toward(some[0], tables, (*some,)) for some in by_part.values()]
+    routes = in_order(routes_for(router, sums, question))
+    entries = sum([floats.size(route.kept) for route in routes])
+    floats.check_size(entries, "this joint distribution")
+    parts = engine.conditionals(question, sums + router.checks(relevance, sums), solve)
+    product = floats.factor((), [1.0])
+    for (_, _, kept), shares in zip(sums, parts):
+        part = floats.factor(kept, shares)
+        product = (
+            floats.multiply(product, part, frozenset(hidden)) if product[0] else part
+        )
+    values = floats.flat(product, hidden)
     states = [model.states[number] for number in targets]
     agreeing = [
         [labels[findings[number]]] if number in findings else labels
@@ -5089,6 +5373,9 @@ def joint_distribution(
 
 # --- Stored messages: marginal tree inference (Butz, Oliveira and Madsen) -------------
 
+if TYPE_CHECKING:
+    Messages = dict[Any, Factor]
+
 
 class MessageStore:
     """Keeps each message under everything that went into it, so none can go stale.
@@ -5099,58 +5386,51 @@ class MessageStore:
 
     def __init__(self, engine: Engine, max_bytes: int) -> None:
         self.computed = 0
-        self._engine = engine
-        self._room = max_bytes
-        self._stored: collections.OrderedDict[Any, tuple[Factor, int]]
-        self._stored = collections.OrderedDict()
+        self._engine, self._router = engine, engine.router
+        self._room = self._max_bytes = max_bytes
+        # A key has a bit for each table and each state.
+        self._overhead = 600 + sum(engine.model.sizes) // 4
+        self._stored: dict[type, Messages] = collections.defaultdict(dict)
 
-    def propagate(
-        self, algebra: Algebra, roots: list[Route], question: Question
-    ) -> dict[Route, Factor]:
-        """Go back from the roots as far as stored messages, and compute the rest."""
-        router, stored, findings = self._engine.router, self._stored, question.findings
-        first_bits, parametric = router.first_bits, router.graph.parametric
-        observed = sum(
-            [1 << first_bits[number] + at for number, at in findings.items()]
-        )
-        kind, overhead = type(algebra), 600 + first_bits[-1] // 4
-        values: dict[Route, Factor] = {}
-        for root in roots:
-            found, missing = [root], []
-            for route in found:
-                if route in values:
-                    continue
-                if route.sides is None:
-                    values[route] = algebra.leaf(route.number, question)
-                    continue
-                key = (
-                    kind,
-                    route.tables,
-                    route.kept.difference(findings),
-                    route.state_bits & observed,
-                    parametric and self._values(route.tables & parametric, question),
-                )
-                if known := stored.get(key):
-                    stored.move_to_end(key)
-                    values[route] = known[0]
-                else:
-                    missing.append((route, key, *route.sides))
-                    found += route.sides
-            for route, key, left, right in reversed(missing):
-                product = algebra.multiply(values[left], values[right], route.kept)
-                size = algebra.memory(product) + overhead
-                values[route], stored[key] = product, (product, size)
-                self._room -= size
-                self.computed += 1
-                while self._room < 0 and stored:
-                    self._room += stored.popitem(last=False)[1][1]
-        return values
+    def solve(
+        self, algebra: Algebra, sums: list[Sum], question: Question
+    ) -> list[Factor]:
+        stored = self._stored[type(algebra)]
+        known: Known = stored
+        if self._router.graph.parametric:
+            known = MessagesAt(stored, self._router, question.point)
+        before, arithmetic = len(stored), self._engine.arithmetic(algebra, question)
+        try:
+            return self._router.walk(sums, question, arithmetic, known)
+        finally:
+            if count := len(stored) - before:
+                self.computed += count
+                newest = itertools.islice(reversed(stored.values()), count)
+                self._room -= algebra.memory(newest) + count * self._overhead
+            if self._room < 0:
+                self._stored.clear()
+                self._room = self._max_bytes
 
-    def _values(self, tables: int, question: Question) -> tuple[Any, ...]:
+
+class MessagesAt:
+    """The stored messages that hold at a point."""
+
+    def __init__(self, stored: Messages, router: Router, point: Point) -> None:
+        self._stored, self._parametric = stored, router.graph.parametric
         # A float and a fraction can be equal and yet stand for different decimals.
-        all_tables, point = self._engine.model.tables, question.point
-        names = [name for n in members(tables) for name in all_tables[n].parameters]
-        return tuple([str(point.get(name)) for name in names])
+        self._values = {
+            number: str(list(map(point.get, router.model.tables[number].parameters)))
+            for number in router.model.parametric
+        }
+
+    def get(self, key: Key) -> Factor | None:
+        return self._stored.get(self._extended(key))
+
+    def __setitem__(self, key: Key, message: Factor) -> None:
+        self._stored[self._extended(key)] = message
+
+    def _extended(self, key: Key) -> tuple[Any, ...]:
+        return *key, *map(self._values.get, members(key[0] & self._parametric))
 
 
 # --- This network ---------------------------------------------------------------------

@@ -12,9 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
     from typing import Any
 
-    from .circuit import Scope
+    from .circuit import Axes, Scope
     from .model import Model, Question
-    from .routing import Route
     from .tables import Point
 
     # A table's axes, and its entries in the form that its algebra chooses.
@@ -36,6 +35,7 @@ class Algebra:
     def __init__(self, model: Model, extra_sizes: Sequence[int] = ()) -> None:
         self.model = model
         self.sizes = [*model.sizes, *extra_sizes]
+        self._constants: dict[int, Factor] = {}
         self._steps: dict[Any, tuple[Scope, Kernel]] = {}
         self._kernels: dict[Any, tuple[Scope, Kernel]] = {}
 
@@ -43,8 +43,18 @@ class Algebra:
         """A table from a flat list of floats or fractions."""
         raise NotImplementedError
 
+    def entries(self, number: int, point: Point) -> Sequence[Any]:
+        """The numbers that `factor` makes a table of the network from."""
+        return self.model.tables[number].floats(point)
+
     def table(self, number: int, point: Point) -> Factor:
-        raise NotImplementedError
+        if number in self._constants:
+            return self._constants[number]
+        table = self.model.tables[number]
+        factor = self.factor(table.scope, self.entries(number, point))
+        if not table.parameters:
+            self._constants[number] = factor
+        return factor
 
     def select(self, factor: Factor, findings: Mapping[int, int]) -> Factor:
         """The part of a table that agrees with the findings, without their axes."""
@@ -56,32 +66,41 @@ class Algebra:
         """The axes of a product of this shape, and the function that computes it."""
         raise NotImplementedError
 
-    def multiply(self, left: Factor, right: Factor, kept: frozenset[int]) -> Factor:
+    def multiply(self, left: Factor, right: Factor, kept: Axes) -> Factor:
         """The product of two tables, summed over the variables that are not kept."""
         key = left[0], right[0], kept
         scope, kernel = self._steps.get(key) or self.step(*key)
         return scope, kernel(left[1], right[1])
 
-    def step(
-        self, left: Scope, right: Scope, kept: frozenset[int]
-    ) -> tuple[Scope, Kernel]:
+    def step(self, left: Scope, right: Scope, kept: Axes) -> tuple[Scope, Kernel]:
         """Steps of one shape share a kernel, whatever their variables are."""
-        axes = left + tuple([axis for axis in right if axis not in left])
-        sizes, extra = self.sizes, len(self.model.sizes)
+        axes, places = left, []
+        for axis in right:
+            if axis not in left:
+                axes += (axis,)
+            places.append(axes.index(axis))
         # A negative size marks an axis that is summed out.
-        signed = [sizes[a] if a in kept or a >= extra else -sizes[a] for a in axes]
-        shape = len(left), tuple(map(axes.index, right)), tuple(signed)
-        known = self._kernels.get(shape)
-        if known is None:
-            staying = frozenset([at for at, size in enumerate(signed) if size > 0])
-            lengths = list(map(abs, signed))
-            known = self.kernel(tuple(range(len(left))), shape[1], staying, lengths)
-            if math.prod(lengths) <= self.LARGEST_REMEMBERED:
-                remember(self._kernels, shape, known)
-        step = tuple(map(axes.__getitem__, known[0])), known[1]
-        if shape in self._kernels:
+        sizes, extra, signed = self.sizes, len(self.model.sizes), []
+        for axis in axes:
+            signed.append(
+                sizes[axis] if axis in kept or axis >= extra else -sizes[axis]
+            )
+        shape = len(left), tuple(places), tuple(signed)
+        order, kernel = self._kernels.get(shape) or self._new_kernel(*shape)
+        step = tuple(map(axes.__getitem__, order)), kernel
+        if abs(math.prod(signed)) <= self.LARGEST_REMEMBERED:
             remember(self._steps, (left, right, kept), step)
         return step
+
+    def _new_kernel(
+        self, count: int, right: Scope, signed: Scope
+    ) -> tuple[Scope, Kernel]:
+        kept = frozenset([at for at, size in enumerate(signed) if size > 0])
+        sizes = list(map(abs, signed))
+        made = self.kernel(tuple(range(count)), right, kept, sizes)
+        if math.prod(sizes) <= self.LARGEST_REMEMBERED:
+            remember(self._kernels, (count, right, signed), made)
+        return made
 
     def flat(self, factor: Factor, order: Scope) -> Sequence[Any]:
         """A table's entries with its axes in this order. Other axes have size 1."""
@@ -91,9 +110,13 @@ class Algebra:
         """The entry of least size."""
         return min(map(abs, self.flat(factor, factor[0])))
 
-    def memory(self, factor: Factor) -> int:
-        """About how many bytes a table takes."""
-        return self.ENTRY_BYTES * len(factor[1])
+    def terms(self, factor: Factor) -> int:
+        """How many numbers an entry may hold."""
+        return 1
+
+    def memory(self, factors: Iterable[Factor]) -> int:
+        """About how many bytes these tables take."""
+        return self.ENTRY_BYTES * sum([len(values) for _, values in factors])
 
     def check_size(self, entries: int, what: str) -> None:
         """Refuse tables that would not fit, before computing any."""
@@ -103,9 +126,6 @@ class Algebra:
                 f"{MAX_QUESTION_BYTES // self.ENTRY_BYTES:,} fit; ask for less at once"
             )
 
-    def entries_of(self, route: Route, question: Question) -> int:
-        return self.size(route.kept.difference(question.findings))
-
     def size(self, axes: Iterable[int]) -> int:
         return math.prod(map(self.sizes.__getitem__, axes))
 
@@ -113,28 +133,13 @@ class Algebra:
         """A table of the network, with the evidence applied."""
         if number == UNIT:
             return self.factor((), [1])
-        factor = self.table(number, question.point)
+        factor = self._constants.get(number) or self.table(number, question.point)
         if number in question.likelihoods and number in factor[0]:
             weights = self.factor((number,), question.likelihoods[number])
-            factor = self.multiply(factor, weights, frozenset(factor[0]))
+            factor = self.multiply(factor, weights, factor[0])
+        if question.findings.keys().isdisjoint(factor[0]):
+            return factor
         return self.select(factor, question.findings)
-
-    def propagate(
-        self,
-        order: Iterable[Route],
-        question: Question,
-        values: dict[Route, Factor] | None = None,
-    ) -> dict[Route, Factor]:
-        """Compute the routes in order, adding to the `values` that are already known."""
-        values = {} if values is None else values
-        multiply = self.multiply
-        for route in order:
-            if route.sides is None:
-                values[route] = self.leaf(route.number, question)
-            else:
-                left, right = route.sides
-                values[route] = multiply(values[left], values[right], route.kept)
-        return values
 
 
 def remember(cache: dict[Any, Any], key: Any, value: Any) -> Any:

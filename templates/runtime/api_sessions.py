@@ -24,14 +24,13 @@ def joint(
 ) -> dict[tuple[str, ...], float]:
     """P(targets | evidence), keyed by the targets' states in the order given."""
     question = Question(_MODEL.findings(evidence), _MODEL.point(parameters))
-    return joint_distribution(_ENGINE, question, targets)
+    return joint_distribution(_ENGINE, question, targets, _ENGINE.solve)
 
 
 class Session:
     """Answers a sequence of questions, computing only messages that it does not hold.
 
-    Past `max_bytes` it forgets the messages that it used longest ago. Give each thread
-    a session of its own.
+    When they pass `max_bytes` it forgets them. Give each thread a session of its own.
     """
 
     def __init__(
@@ -85,22 +84,18 @@ class Session:
         self, *, targets: Iterable[str] | None = None
     ) -> dict[str, dict[str, float]]:
         question, chosen = self._question(), _MODEL.chosen(targets)
-        answer = _ENGINE.one_way(question, chosen, self._store.propagate)
+        answer = _ENGINE.one_way(question, chosen, self._store.solve)
         self._proven = self._findings.copy()
         return answer
 
     def joint(self, targets: Iterable[str]) -> dict[tuple[str, ...], float]:
-        return joint_distribution(
-            _ENGINE, self._question(), targets, self._store.propagate
-        )
+        return joint_distribution(_ENGINE, self._question(), targets, self._store.solve)
 
     def symbolic_marginals(
         self, *, targets: Iterable[str] | None = None, parameters: Point | None = None
     ) -> dict[str, dict[str, Formula]]:
         question = Question(self._findings, _MODEL.values(parameters))
-        return _SYMBOLIC.marginals(
-            question, _MODEL.chosen(targets), self._store.propagate
-        )
+        return _SYMBOLIC.marginals(question, _MODEL.chosen(targets), self._store.solve)
 
     def _question(self) -> Question:
         if _MODEL.used:

@@ -13,6 +13,7 @@ import numpy as np
 
 from .arrays import MatrixStep
 from .circuit import UNIT
+from .rescaling import checkpoints
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,6 +68,8 @@ class ProductBlock(Block):
         super().__init__(step.scope, step.shape, possible)
         self.level = 1 + max(left.level, right.level)
         self.inward = False
+        # Itself, if it is to be rescaled under many findings.
+        self.checkpoints: list[ProductBlock] = []
         # For each product worth listing: its places in this block and the two others.
         self.listed: Array | None = None
 
@@ -100,6 +103,7 @@ class Level:
     def __init__(self, blocks: Sequence[ProductBlock]) -> None:
         self.span = slice(blocks[0].start, blocks[-1].span.stop)
         self.inward = blocks[0].inward
+        self.checkpoints = [block for block in blocks if block.checkpoints]
         results, lefts, rights = [], [], []
         for block in blocks:
             assert block.listed is not None
@@ -190,6 +194,7 @@ class ArrayProgram:
                 )
             return blocks[slot]
 
+        rescaled = checkpoints(self._model)
         for slot in circuit.needed_for(roots.values()):
             if slot in circuit.steps:
                 (left, right), scope = circuit.steps[slot], circuit.scope(slot)
@@ -201,6 +206,8 @@ class ArrayProgram:
                     blocks[slot] = self._weighted(plain, left, scope)
                 else:
                     blocks[slot] = self._product(block(left), block(right), scope)
+                if slot in rescaled:
+                    self._products[-1].checkpoints.append(self._products[-1])
         return {number: block(slot) for number, slot in roots.items()}
 
     def _input(self, scope: Scope, possible: Array) -> Block:

@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import functools
-import itertools
 import math
 
 import numpy as np
 
 from .algebra import Algebra
-from .circuit import group_axes
-from .engine import SAFE_SUM
+from .circuit import group_axes, subscripts
+from .rescaling import SAFE_SUM
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
+    from collections.abc import Callable, Iterable, Mapping, Sequence
     from typing import Any
 
     from .algebra import Factor, Kernel
     from .circuit import Scope
-    from .tables import Point
 
     Array = np.ndarray[Any, Any]
 
@@ -31,50 +29,51 @@ _SMALL_STEP = 256
 class MatrixStep:
     """A product of two tables, as a stack of matrix products.
 
-    The variables fall into four groups, each merged into one axis: the `stack` (kept,
-    on both sides), `rows` and `columns` (kept, on one side), and `summed`.
+    The variables fall into four groups, each merged into one axis: the `stack` (b; kept,
+    on both sides), `rows` and `columns` (i and j; kept, on one side), and `summed` (k).
     """
 
     def __init__(
         self, left: Scope, right: Scope, kept: frozenset[int], sizes: Sequence[int]
     ) -> None:
-        def size(axes: Scope) -> int:
-            return math.prod(map(sizes.__getitem__, axes))
-
+        size_of = sizes.__getitem__
         # The larger operand sets the order within groups, which may spare it a copy.
-        if size(left) >= size(right):
+        if math.prod(map(size_of, left)) >= math.prod(map(size_of, right)):
             stack, rows, columns, summed = group_axes(left, right, kept)
         else:
             stack, columns, rows, summed = group_axes(right, left, kept)
         self.groups = stack, rows, summed, columns
-        self.dimensions = depth, height, length, width = tuple(map(size, self.groups))
+        self.dimensions = [math.prod(map(size_of, group)) for group in self.groups]
+        b, i, k, j = self.dimensions
         self.kernel: Callable[..., Any]
-        groups: tuple[tuple[Scope, ...], ...]
+        self.shapes: tuple[Scope, Scope, Scope]
         if not stack:
-            self.kernel = np.dot if length > 1 else np.multiply
-            groups = (rows, summed), (summed, columns), (rows, columns)
-        elif length == 1 and depth >= max(height, width):
+            self.kernel = np.dot if k > 1 else np.multiply
+            self.orders = rows + summed, summed + columns, rows + columns
+            self.shapes = (i, k), (k, j), (i, j)
+        elif k == 1 and b >= max(i, j):
             self.kernel = np.multiply
-            groups = (rows, (), stack), (columns, stack), (rows, columns, stack)
-        elif depth >= 12 and height * length * width < 150:
+            self.orders = rows + stack, columns + stack, rows + columns + stack
+            self.shapes = (i, 1, b), (j, b), (i, j, b)
+        elif b >= 12 and i * k * j < 150:
             # A call to BLAS for each small matrix costs more than the arithmetic.
             self.kernel = functools.partial(np.einsum, "ikb,kjb->ijb")
-            groups = (
-                (rows, summed, stack),
-                (summed, columns, stack),
-                (rows, columns, stack),
+            self.orders = (
+                rows + summed + stack,
+                summed + columns + stack,
+                rows + columns + stack,
             )
+            self.shapes = (i, k, b), (k, j, b), (i, j, b)
         else:
-            self.kernel = np.matmul if length > 1 else np.multiply
-            groups = (
-                (stack, rows, summed),
-                (stack, summed, columns),
-                (stack, rows, columns),
+            self.kernel = np.matmul if k > 1 else np.multiply
+            self.orders = (
+                stack + rows + summed,
+                stack + summed + columns,
+                stack + rows + columns,
             )
-        self.orders = [sum(group, ()) for group in groups]
-        self.shapes = [tuple(map(size, group)) for group in groups]
+            self.shapes = (b, i, k), (b, k, j), (b, i, j)
         self.scope = self.orders[2]
-        self.shape = tuple([sizes[axis] for axis in self.scope])
+        self.shape = tuple(map(size_of, self.scope))
         self.left_axes = tuple(map(left.index, self.orders[0]))
         self.right_axes = tuple(map(right.index, self.orders[1]))
 
@@ -86,23 +85,17 @@ class MatrixStep:
         return result.reshape(self.shape)
 
 
-def _direct_kernel(
+def _small_kernel(
     left: Scope, right: Scope, kept: frozenset[int]
-) -> tuple[Scope, Kernel] | None:
-    """For the commonest shapes, which one call serves as they lie."""
-    for long, short, swap in ((left, right, False), (right, left, True)):
-        if kept.issuperset(long) and short == long[len(long) - len(short) :]:
-            return long, np.multiply
-        if len(short) == 1 and kept == set(long).difference(short):
-            if short == long[-1:]:
-                return long[:-1], _reversed_matmul if swap else np.matmul
-            if short == long[-2:-1]:
-                return long[:-2] + long[-1:], np.matmul if swap else _reversed_matmul
-    return None
-
-
-def _reversed_matmul(left: Array, right: Array) -> Any:
-    return right @ left
+) -> tuple[Scope, Kernel]:
+    """One call that takes the tables as they lie. `dot` is twice as quick as `einsum`."""
+    stack, rows, columns, summed = group_axes(left, right, kept)
+    if len(summed) == 1 and not stack and summed[0] in left and summed[0] in right:
+        one = tuple(map(left.index, rows + summed))
+        other = tuple(map(right.index, columns[:-1] + summed + columns[-1:]))
+        return rows + columns, lambda a, b: a.transpose(one).dot(b.transpose(other))
+    scope = stack + rows + columns
+    return scope, functools.partial(np.einsum, subscripts(left, right, scope))
 
 
 def arrange(factor: Factor, order: Scope, sizes: Sequence[int]) -> Array:
@@ -127,10 +120,6 @@ class ArrayAlgebra(Algebra):
     ENTRY_BYTES = 16
     LARGEST_REMEMBERED = math.inf
 
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        self._constants: dict[int, Factor] = {}
-
     def shape(self, scope: Scope) -> list[int]:
         return [self.sizes[axis] for axis in scope]
 
@@ -143,40 +132,29 @@ class ArrayAlgebra(Algebra):
     def smallest(self, factor: Factor) -> Any:
         return float(abs(factor[1]).min())
 
-    def table(self, number: int, point: Point) -> Factor:
-        factor = self._constants.get(number)
-        if factor is None:
-            table = self.model.tables[number]
-            factor = self.factor(table.scope, self.entries(number, point))
-            if not table.parameters:
-                self._constants[number] = factor
-        return factor
-
-    def entries(self, number: int, point: Point) -> Sequence[Any]:
-        return self.model.tables[number].floats(point)
-
     def select(self, factor: Factor, findings: Mapping[int, int]) -> Factor:
         scope, values = factor
-        if findings.keys().isdisjoint(scope):
-            return factor
-        index = map(findings.get, scope, itertools.repeat(_EVERYTHING))
-        free = tuple(itertools.filterfalse(findings.__contains__, scope))
-        return free, values[(..., *index)]
+        free: Scope = ()
+        index: tuple[Any, ...] = (...,)
+        for axis in scope:
+            if axis in findings:
+                index += (findings[axis],)
+            else:
+                index += (_EVERYTHING,)
+                free += (axis,)
+        return free, values[index]
 
-    def memory(self, factor: Factor) -> int:
-        return int(factor[1].nbytes)
+    def memory(self, factors: Iterable[Factor]) -> int:
+        return sum([values.nbytes for _, values in factors])
 
     def kernel(
         self, left: Scope, right: Scope, kept: frozenset[int], sizes: Sequence[int]
     ) -> tuple[Scope, Kernel]:
-        if direct := _direct_kernel(left, right, kept):
-            return direct
+        for long, short in ((left, right), (right, left)):
+            if kept.issuperset(long) and short == long[len(long) - len(short) :]:
+                return long, np.multiply
         if math.prod(sizes) <= _SMALL_STEP:
-            scope = tuple(sorted(kept))
-            one, other, out = (
-                "".join([chr(97 + a) for a in s]) for s in (left, right, scope)
-            )
-            return scope, functools.partial(np.einsum, f"{one},{other}->{out}")
+            return _small_kernel(left, right, kept)
         alone = set(left).symmetric_difference(right) - kept
         # A long axis, such as that of the cases, stays last, where inner loops run.
         swap = bool(left) and sizes[left[-1]] >= 128 and left[-1] not in right

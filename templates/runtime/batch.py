@@ -9,7 +9,7 @@ from .arrays import ArrayAlgebra
 from .columns import UNOBSERVED, parameter_column, state_codes
 from .errors import ImpossibleEvidence
 from .model import Question, items_of
-from .routing import NOTHING, in_order
+from .routes import NOTHING, in_order, marginal_routes
 from .tables import CANCELLING, written_float
 from .wide_arrays import WideArrayAlgebra
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .arrays import Array
     from .circuit import Scope
     from .engine import Engine
-    from .routing import Route
+    from .routes import Route
     from .tables import Point
 
 # A chunk's messages take about this many entries, unless one case alone takes more.
@@ -59,11 +59,9 @@ class Batch:
         self._codes = {n: c for n, c in self._codes.items() if (c != UNOBSERVED).any()}
         # To the router, a column that is observed in some cases is a likelihood.
         question = Question({}, {}, {number: [] for number in self._codes})
-        self._routes, self._checks = engine.router.marginal_routes(question, targets)
+        self._routes, self._checks = marginal_routes(engine.router, question, targets)
         self._order = in_order([*self._routes.values(), *self._checks])
-        entries = sum(
-            engine.floats.entries_of(r, question) for r in self._order if r.sides
-        )
+        entries = sum(engine.floats.size(r.kept) for r in self._order if r.sides)
         entries += sum(
             engine.floats.size(model.tables[n].scope) for n in model.parametric
         )

@@ -10,6 +10,7 @@ from .formula import exact_number
 from .model import Question
 from .polytope import between
 from .region import End
+from .routes import marginal_routes
 from .subdivision import subdivided_ends
 from .vertices import VertexSearch
 
@@ -59,7 +60,7 @@ def find_bounds(
     if target in findings or model.sizes[target] == 1:
         low = high = End(value, value, {})
     else:
-        route = engine.router.marginal_routes(question, [target])[0][target]
+        route = marginal_routes(engine.router, question, [target])[0][target]
         search = VertexSearch(engine, question, route, region, inside)
         if search.applies:
             low, high = search.ends(target, state)

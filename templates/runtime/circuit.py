@@ -10,21 +10,43 @@ if TYPE_CHECKING:
 
     # The variables of a table, by number; the last changes fastest.
     Scope = tuple[int, ...]
+    # Variables in no particular order.
+    Axes = Scope | frozenset[int]
 
 # The slot of the number 1, which is the second operand of a plain sum.
 UNIT = -1
+# Storing and rearranging one entry of a message takes about this many multiplications.
+ENTRY_COST = 6
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
 def group_axes(
     left: Scope, right: Scope, kept: frozenset[int]
 ) -> tuple[Scope, Scope, Scope, Scope]:
     """Variables kept from both sides, the left only and the right only, then summed."""
-    return (
-        tuple([axis for axis in left if axis in kept and axis in right]),
-        tuple([axis for axis in left if axis in kept and axis not in right]),
-        tuple([axis for axis in right if axis in kept and axis not in left]),
-        tuple([axis for axis in dict.fromkeys(left + right) if axis not in kept]),
-    )
+    both: Scope = ()
+    lefts, rights, summed = both, both, both
+    for axis in left:
+        if axis not in kept:
+            summed += (axis,)
+        elif axis in right:
+            both += (axis,)
+        else:
+            lefts += (axis,)
+    for axis in right:
+        if axis not in left:
+            if axis in kept:
+                rights += (axis,)
+            else:
+                summed += (axis,)
+    return both, lefts, rights, summed
+
+
+def subscripts(left: Scope, right: Scope, result: Scope) -> str:
+    """Such as "ab,b->a": a matrix times a vector."""
+    letter = dict(zip(dict.fromkeys(left + right), _LETTERS)).__getitem__
+    one, other = "".join(map(letter, left)), "".join(map(letter, right))
+    return f"{one},{other}->{''.join(map(letter, result))}"
 
 
 class Product:

@@ -6,11 +6,11 @@ import itertools
 import math
 
 from .algebra import wide_numbers
-from .engine import SAFE_SUM
 from .errors import TableTooLarge
 from .formula import Formula
 from .relevance import members
-from .routing import in_order
+from .rescaling import SAFE_SUM
+from .routes import follow, in_order, marginal_routes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .engine import Engine
     from .exact import Symbolic
     from .model import Model, Question
-    from .routing import Route
+    from .routes import Route
     from .tables import Point, Table
 
 MAX_COMPONENTS = 2**20
@@ -69,8 +69,7 @@ class GridPropagation:
         for route in routes:
             check_components(self._count(route))
         entries = sum(
-            engine.floats.entries_of(route, question) * self._count(route)
-            for route in self._order
+            engine.floats.size(route.kept) * self._count(route) for route in self._order
         )
         engine.floats.check_size(entries, "propagating at all these points")
         self._tables: dict[int, list[Any]] = {}
@@ -111,7 +110,7 @@ class GridPropagation:
                 table = algebra.factor(scope, self._tables[route.number])
                 values[route] = algebra.select(table, self._question.findings)
         rest = [route for route in self._order if route not in values]
-        self._values = algebra.propagate(rest, self._question, values)
+        self._values = follow(algebra, rest, self._question, values)
 
     def _may_underflow(self) -> bool:
         """Unless it may, a sum of 0 is truly 0, as is common where parameters are 0."""
@@ -173,7 +172,7 @@ class Components:
     ) -> None:
         self._model = model = engine.model
         self._symbolic, self._question, self._targets = symbolic, question, targets
-        self._routes, _ = engine.router.marginal_routes(question, targets, True)
+        self._routes, _ = marginal_routes(engine.router, question, targets, True)
         used = 0
         for route in self._routes.values():
             used |= route.tables & engine.router.graph.parametric

@@ -9,7 +9,7 @@ import math
 import operator
 
 from .lists import agreeing_positions
-from .routing import in_order
+from .routes import follow, in_order, marginal_routes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -107,8 +107,8 @@ class Slopes:
 
     def _propagate(self, algebra: Algebra) -> Mapping[int, list[float]]:
         engine, question, target = self._engine, self._question, self._target
-        routes, checks = engine.router.marginal_routes(question, [target])
-        values = algebra.propagate(in_order([*routes.values(), *checks]), question)
+        routes, checks = marginal_routes(engine.router, question, [target])
+        values = follow(algebra, in_order([*routes.values(), *checks]), question)
         for route in checks:
             engine.total(algebra.flat(values[route], ()), question)
         if not routes:

@@ -7,8 +7,12 @@ import math
 
 from .algebra import wide_numbers
 from .circuit import UNIT
-from .rerouting import reordered
-from .routing import FEW_TARGETS, Router, in_order
+from .model import certain
+from .relevance import Relevance
+from .reordering import Reordering
+from .rescaling import SAFE_SUM, Rescaling, has_many_findings
+from .routes import in_order, routes_for
+from .routing import FEW_TARGETS, Router
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,24 +22,14 @@ if TYPE_CHECKING:
     from .algebra import Algebra, Factor
     from .circuit import Scope
     from .model import Distributions, Model, Question
-    from .routing import Route
+    from .routing import Arithmetic, Sum
 
     Result = TypeVar("Result")
-    Propagate = Callable[[Algebra, list[Route], Question], dict[Route, Factor]]
-
-# No factor exceeds 1, so whatever underflowed on the way to a sum this large is far
-# below its last digit. A smaller sum, even 0, is computed again with wide exponents.
-SAFE_SUM = 1e-250
+    Solve = Callable[[Algebra, list[Sum], Question], list[Factor]]
 
 
 class Underflow(ArithmeticError):
     """Floats cannot be trusted with this question."""
-
-
-def propagate_afresh(
-    algebra: Algebra, roots: list[Route], question: Question
-) -> dict[Route, Factor]:
-    return algebra.propagate(in_order(roots), question)
 
 
 class Engine:
@@ -49,7 +43,7 @@ class Engine:
     SWEEP_STEP: float
     SWEEP_LEVEL: float
     ROUTE_PRODUCT: float
-    ROUTE_STEP = 9.0
+    ROUTE_STEP = 7.0
 
     def __init__(self, model: Model) -> None:
         self.model = model
@@ -76,106 +70,117 @@ class Engine:
         waiting = self.SWEEP_LEVEL * max(levels.values())
         return waiting + work, waiting + work / 3
 
-    def _prefers_sweep(self, question: Question, targets: Scope) -> bool:
-        """Routes skip what is barren or observed, but take time to work out."""
-        sweeping = self._sweep_times[len(targets) <= FEW_TARGETS]
-        if sweeping < 50 or sweeping < self.ROUTE_STEP * len(targets):
-            return True
-        asked = [*targets, *question.findings, *question.likelihoods]
-        tables = self.router.graph.ancestral(asked).bit_count()
-        routing = self.ROUTE_STEP * tables * min(3, (len(targets) + 1) / 2)
-        if sweeping < routing or 2 * len(targets) <= len(self.model.names):
-            return sweeping < routing
-        if sweeping < 5 * routing:
-            return True
-        routes, checks = self.router.marginal_routes(question, targets)
-        products = 0
-        for route in in_order([*routes.values(), *checks]):
-            if route.sides:
-                axes = route.sides[0].kept | route.sides[1].kept
-                products += self.floats.size(axes.difference(question.findings))
-        return sweeping < routing + self.ROUTE_PRODUCT * products
-
     def sweep(self, algebra: Any, question: Question, targets: Scope) -> Distributions:
         """Marginals by the whole plan, prepared once."""
         raise NotImplementedError
 
     def marginals(self, question: Question, targets: Scope) -> Distributions:
-        if not self._prefers_sweep(question, targets):
-            return self.one_way(question, targets)
+        relevance = self._worth_pruning(question, targets)
+        if relevance:
+            return self.one_way(question, targets, self.solve, relevance)
         return self.safely(
             lambda algebra: self.sweep(algebra, question, targets), question
+        )
+
+    def _worth_pruning(self, question: Question, targets: Scope) -> Relevance | None:
+        """Pruning skips what is barren or observed, but takes time for each table."""
+        steps = self._sweep_times[len(targets) <= FEW_TARGETS] / self.ROUTE_STEP
+        if steps < 7 or steps < len(targets):
+            return None
+        relevance = Relevance(self.router.graph, question)
+        hidden = [number for number in targets if number not in question.findings]
+        passes = min(3, (len(targets) + 1) / 2)
+        tables = relevance.informed | self.router.graph.ancestral(hidden)
+        if steps < passes * tables.bit_count() and relevance.has_inner_findings():
+            tables = relevance.tables_for(hidden)
+        steps -= passes * tables.bit_count()
+        if steps < 0 or 2 * len(targets) <= len(self.model.names):
+            return relevance if steps > 0 else None
+        if steps < 4 * passes * tables.bit_count():
+            return None
+        sums, products = self.router.marginal_sums(relevance, hidden), 0
+        for route in in_order(routes_for(self.router, sums, question)):
+            if route.sides:
+                products += self.floats.size(route.sides[0].kept | route.sides[1].kept)
+        return (
+            relevance
+            if self.ROUTE_PRODUCT * products < self.ROUTE_STEP * steps
+            else None
         )
 
     def one_way(
         self,
         question: Question,
         targets: Scope,
-        propagate: Propagate = propagate_afresh,
+        solve: Solve | None = None,
+        relevance: Relevance | None = None,
     ) -> Distributions:
-        model, findings = self.model, question.findings
-        routes, checks = self.router.marginal_routes(question, targets)
-        if propagate is propagate_afresh and len(routes) == 1:
-            routes = {n: self.cheapest(route, question) for n, route in routes.items()}
-            checks = [self.cheapest(route, question) for route in checks]
-        orders = [(number,) for number in routes]
-        tables = self.conditionals(
-            question, [*routes.values()], orders, checks, propagate
-        )
-        hidden = dict(zip(routes, tables))
-        return {
-            model.names[number]: (
-                model.certain(number, findings[number])
+        model, router, findings = self.model, self.router, question.findings
+        relevance = relevance or Relevance(router.graph, question)
+        hidden = [number for number in targets if number not in findings]
+        sums = router.marginal_sums(relevance, hidden)
+        sums += router.checks(relevance, sums)
+        tables = iter(self.conditionals(question, sums, solve or self.solve))
+        marginals = {}
+        for number in targets:
+            marginals[model.names[number]] = (
+                certain(model.states[number], findings[number])
                 if number in findings
-                else dict(zip(model.states[number], hidden[number]))
+                else dict(zip(model.states[number], next(tables)))
             )
-            for number in targets
-        }
+        return marginals
 
-    def cheapest(self, route: Route, question: Question) -> Route:
+    def arithmetic(self, algebra: Algebra, question: Question) -> Arithmetic:
+        if algebra is self.floats and has_many_findings(question):
+            return Rescaling(algebra)
+        return algebra
+
+    def solve(
+        self, algebra: Algebra, sums: list[Sum], question: Question
+    ) -> list[Factor]:
+        return self._compute(self.arithmetic(algebra, question), sums, question)
+
+    def _compute(
+        self, arithmetic: Arithmetic, sums: list[Sum], question: Question
+    ) -> list[Factor]:
         """Reordering pays only where arithmetic, not overhead, takes the time."""
-        worthwhile = 20 * self.ROUTE_STEP / self.ROUTE_PRODUCT
-        if self._sweep_times[1] < 5 * self.ROUTE_STEP * len(self.model.sizes):
-            return route
-        return reordered(route, question.findings, self.model.sizes, worthwhile, {})
+        heavy = self._sweep_times[1] > 5 * self.ROUTE_STEP * len(self.model.sizes)
+        if not heavy or len(sums) > FEW_TARGETS:
+            return self.router.walk(sums, question, arithmetic, {})
+        worthwhile = 6 * self.ROUTE_STEP / self.ROUTE_PRODUCT
+        reordering = Reordering(self.floats, arithmetic, worthwhile)
+        return reordering.solve(self.router, sums, question)
 
     def conditionals(
-        self,
-        question: Question,
-        routes: list[Route],
-        orders: Sequence[Scope],
-        checks: list[Route],
-        propagate: Propagate = propagate_afresh,
+        self, question: Question, sums: list[Sum], solve: Solve
     ) -> list[list[float]]:
-        """Each route's table with its axes in order, divided by its sum."""
+        """Each sum's table, divided by its total, which must not be 0."""
 
         def attempt(algebra: Algebra) -> list[list[float]]:
-            values = propagate(algebra, routes + checks, question)
-            for route in checks:
-                self.total(algebra.flat(values[route], ()), question)
-            tables = [
-                algebra.flat(values[r], order) for r, order in zip(routes, orders)
-            ]
-            totals = [self.total(table, question) for table in tables]
-            return [
-                [float(entry / total) for entry in table]
-                for table, total in zip(tables, totals)
-            ]
+            tables = []
+            for factor, (_, _, order) in zip(solve(algebra, sums, question), sums):
+                entries = algebra.flat(factor, order)
+                total = self.total(entries, question)
+                tables.append([float(entry / total) for entry in entries])
+            return tables
 
         return self.safely(attempt, question)
 
     def evidence_probability(self, question: Question) -> tuple[float, float]:
         """P(evidence) and its logarithm."""
-        routes = self.router.totals(self.router.graph.ancestral(question.findings))
+        sums = self.router.totals(self.router.graph.ancestral(question.findings))
 
         def attempt(algebra: Algebra) -> tuple[float, float]:
-            values = propagate_afresh(algebra, routes, question)
-            total = math.prod([algebra.flat(values[route], ())[0] for route in routes])
+            arithmetic = self.arithmetic(algebra, question)
+            factors = self._compute(arithmetic, sums, question)
+            total = math.prod([algebra.flat(factor, ())[0] for factor in factors])
             if not isinstance(total, (float, int)):
                 return float(total), float(total.ln())
             if total < SAFE_SUM:
                 raise Underflow
-            return min(float(total), 1.0), min(math.log(total), 0.0)
+            shift = arithmetic.shift if isinstance(arithmetic, Rescaling) else 0
+            logarithm = math.log(total) - shift * math.log(2)
+            return min(math.ldexp(total, -shift), 1.0), min(logarithm, 0.0)
 
         return self.safely(attempt, question)
 

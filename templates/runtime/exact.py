@@ -10,25 +10,24 @@ import functools
 import math
 
 from .circuit import UNIT
-from .engine import propagate_afresh
 from .formula import Formula
 from .lists import ListAlgebra, matrix_kernel
 from .model import Question
 from .polynomial import Budget, Ring, sum_of_products
-from .relevance import members
-from .rerouting import reordered
+from .relevance import Relevance, members
+from .reordering import Reordering
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
     from typing import Any
 
-    from .algebra import Factor, Kernel
-    from .circuit import Scope
-    from .engine import Engine, Propagate
+    from .algebra import Algebra, Factor, Kernel
+    from .circuit import Axes, Scope
+    from .engine import Engine, Solve
     from .model import Model
     from .polynomial import Terms
-    from .routing import Route
+    from .routing import Sum
     from .tables import Point
 
     Formulas = dict[str, dict[str, Formula]]
@@ -117,14 +116,20 @@ class ExactAlgebra(ListAlgebra):
     def table(self, number: int, point: Point) -> Factor:
         return self.model.tables[number].scope, self._tables.scaled(number, point)[1]
 
-    def memory(self, factor: Factor) -> int:
-        sizes = (size for terms in as_terms(factor[1]) for size in terms.values())
+    def terms(self, factor: Factor) -> int:
+        if type(factor[1][0]) is int:
+            return 1
+        return len(set().union(*factor[1])) or 1
+
+    def memory(self, factors: Iterable[Factor]) -> int:
+        polynomials = [terms for _, values in factors for terms in as_terms(values)]
+        sizes = (size for terms in polynomials for size in terms.values())
         return sum([150 + size.bit_length() // 7 for size in sizes])
 
     def select(self, factor: Factor, findings: Any) -> Factor:
         return self._tables.integer_steps.select(factor, findings)
 
-    def multiply(self, left: Factor, right: Factor, kept: frozenset[int]) -> Factor:
+    def multiply(self, left: Factor, right: Factor, kept: Axes) -> Factor:
         integers = self._tables.integer_steps
         self._budget.spend(self.size({*left[0], *right[0]}) // 4)
         if type(left[1][0]) is int is type(right[1][0]):
@@ -153,27 +158,26 @@ class Symbolic:
         self,
         question: Question,
         targets: Scope,
-        propagate: Propagate = propagate_afresh,
+        solve: Solve | None = None,
     ) -> Formulas:
         """Each target gets only the tables that it needs, so common factors stay out."""
-        model = self._model
-        routes, checks = self._engine.router.marginal_routes(question, targets, True)
-        algebra = self._algebra(question)
-        if propagate is propagate_afresh:
-            # With few terms, the messages that targets share are worth more than an order.
-            least = 500 if len(routes) > 1 else 50
-            routes = {n: self._cheapest(r, question, least) for n, r in routes.items()}
-        values = propagate(algebra, [*routes.values()], question)
-        if checks and not self.possible(question, checks):
+        model, router = self._model, self._engine.router
+        relevance = Relevance(router.graph, question)
+        hidden = [number for number in targets if number not in question.findings]
+        sums = router.marginal_sums(relevance, hidden, separately=True)
+        factors = (solve or self.solve)(self._algebra(question), sums, question)
+        if not self.possible(question, router.checks(relevance, sums)):
             raise model.impossible(question)
+        solved = zip(sums, factors)
         formulas = {}
         for number in targets:
-            if number in routes:
-                tops = as_terms(values[routes[number]][1])
-            else:
-                state = question.findings[number]
+            if number in question.findings:
+                tables, state = 0, question.findings[number]
                 tops = as_terms([int(s == state) for s in range(model.sizes[number])])
-            bottom = self._sum(tops, routes.get(number), question)
+            else:
+                (_, tables, _), factor = next(solved)
+                tops = as_terms(factor[1])
+            bottom = self._denominator(tops, tables, relevance)
             if not any(bottom.values()):
                 raise model.impossible(question)
             formulas[model.names[number]] = {
@@ -187,29 +191,34 @@ class Symbolic:
         top, scale = self._total(needed, question), self._scale(needed, question)
         return Formula(self.tables.ring, top, {0: scale}, self.tables.accepted)
 
-    def _sum(
-        self, tops: Sequence[Terms], route: Route | None, question: Question
+    def solve(
+        self, algebra: Algebra, sums: list[Sum], question: Question
+    ) -> list[Factor]:
+        router, terms = self._engine.router, 1
+        for number in self._model.parametric:
+            names = self._model.tables[number].parameters
+            terms *= 1 + len(set(names).difference(question.point))
+        # With few terms, the messages that targets share are worth more than an order.
+        if terms < (500 if len(sums) > 1 else 50):
+            return router.walk(sums, question, algebra, {})
+        return Reordering(algebra, algebra, 200).solve(router, sums, question)
+
+    def _denominator(
+        self, tops: Sequence[Terms], tables: int, relevance: Relevance
     ) -> Terms:
-        """The denominator. Barren parameters cancel from it, so it may be far smaller."""
-        if route and len(tops[0]) > 2000:
-            graph = self._engine.router.graph
-            informed = graph.ancestral([*question.findings, *question.likelihoods])
-            barren = route.tables & ~informed
-            if barren & graph.parametric:
-                total = self._total(route.tables & informed, question)
-                return sum_of_products([{0: self._scale(barren, question)}], [total])
+        """Barren parameters cancel from it, so it may be far smaller than the tops."""
+        question, barren = relevance.question, tables & ~relevance.informed
+        if len(tops[0]) > 2000 and barren & self._engine.router.graph.parametric:
+            total = self._total(tables ^ barren, question)
+            return sum_of_products([{0: self._scale(barren, question)}], [total])
         return sum_of(tops)
 
     def _total(self, tables: int, question: Question) -> Terms:
         """The product of these tables, as scaled, summed over all their variables."""
         algebra = self._algebra(question)
-        routes = [
-            self._cheapest(r, question) for r in self._engine.router.totals(tables)
-        ]
-        values = propagate_afresh(algebra, routes, question)
         total = algebra.leaf(UNIT, question)
-        for route in routes:
-            total = algebra.multiply(total, values[route], frozenset())
+        for factor in self.solve(algebra, self._engine.router.totals(tables), question):
+            total = algebra.multiply(total, factor, frozenset())
         return as_terms(total[1])[0]
 
     def _scale(self, tables: int, question: Question) -> int:
@@ -217,28 +226,21 @@ class Symbolic:
             self.tables.scaled(n, question.point)[0] for n in members(tables)
         )
 
-    def _cheapest(self, route: Route, question: Question, least: int = 50) -> Route:
-        terms = {}
-        for number in members(route.tables & self._engine.router.graph.parametric):
-            table = self._model.tables[number]
-            terms[number] = 1 + len(set(table.parameters).difference(question.point))
-        if math.prod(terms.values()) < least or len(terms) > 100:
-            return route
-        return reordered(route, question.findings, self._model.sizes, 2000, terms)
-
     def _algebra(self, question: Question) -> ExactAlgebra:
         for number in self._model.parametric if question.point else ():
             self.tables.scaled(number, question.point)  # refuses negative entries
         return ExactAlgebra(self.tables)
 
-    def possible(self, question: Question, checks: list[Route]) -> bool:
+    def possible(self, question: Question, checks: list[Sum]) -> bool:
         """Whether no check is the zero polynomial. One point usually shows that."""
+        if not checks:
+            return True
         names = enumerate(self.tables.ring.names)
         somewhere = {name: 1 / (1009 + at) for at, name in names} | dict(question.point)
         probe = Question(question.findings, somewhere, question.likelihoods)
         try:
-            self._engine.conditionals(probe, [], [], checks)
+            self._engine.conditionals(probe, checks, self._engine.solve)
         except ValueError:
-            totals = propagate_afresh(self._algebra(question), checks, question)
-            return all(any(as_terms(totals[route][1])[0].values()) for route in checks)
+            totals = self.solve(self._algebra(question), checks, question)
+            return all(any(as_terms(total[1])[0].values()) for total in totals)
         return True

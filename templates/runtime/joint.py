@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import itertools
 
-from .engine import propagate_afresh
 from .errors import TableTooLarge
 from .relevance import Relevance
-from .routing import NOTHING, in_order, product_of
+from .routes import in_order, routes_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from .engine import Engine, Propagate
+    from .engine import Engine, Solve
     from .model import Question
 
 MAX_JOINT_STATES = 2**20
@@ -23,7 +22,7 @@ def joint_distribution(
     engine: Engine,
     question: Question,
     names: Iterable[str],
-    propagate: Propagate = propagate_afresh,
+    solve: Solve,
 ) -> dict[tuple[str, ...], float]:
     """Messages carry the targets along, so they need not share a clique."""
     model, router, findings = engine.model, engine.router, question.findings
@@ -39,21 +38,22 @@ def joint_distribution(
         )
     hidden = tuple([number for number in targets if number not in findings])
     relevance = Relevance(router.graph, question)
-    tables = relevance.tables_for(hidden)
-    route = NOTHING
+    tables, floats = relevance.tables_for(hidden), engine.floats
+    by_part: dict[int, list[int]] = {}
     for number in sorted(hidden):
-        if not route.tables >> number & 1:
-            part = model.part_of[number]
-            kept = frozenset(
-                [other for other in hidden if model.part_of[other] == part]
-            )
-            more = router.route(number, tables, kept)
-            joined = product_of(route, more, route.kept | more.kept)
-            route = more if route is NOTHING else joined
-    entries = sum(engine.floats.entries_of(r, question) for r in in_order([route]))
-    engine.floats.check_size(entries, "this joint distribution")
-    checks = router.totals(relevance.doubtful(tables))
-    (values,) = engine.conditionals(question, [route], [hidden], checks, propagate)
+        by_part.setdefault(model.part_of[number], []).append(number)
+    sums = [router.toward(some[0], tables, (*some,)) for some in by_part.values()]
+    routes = in_order(routes_for(router, sums, question))
+    entries = sum([floats.size(route.kept) for route in routes])
+    floats.check_size(entries, "this joint distribution")
+    parts = engine.conditionals(question, sums + router.checks(relevance, sums), solve)
+    product = floats.factor((), [1.0])
+    for (_, _, kept), shares in zip(sums, parts):
+        part = floats.factor(kept, shares)
+        product = (
+            floats.multiply(product, part, frozenset(hidden)) if product[0] else part
+        )
+    values = floats.flat(product, hidden)
     states = [model.states[number] for number in targets]
     agreeing = [
         [labels[findings[number]]] if number in findings else labels

@@ -6,7 +6,7 @@ import math
 import operator
 
 from .algebra import Algebra, remember
-from .circuit import group_axes
+from .circuit import group_axes, subscripts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
     from .algebra import Factor, Kernel
     from .circuit import Scope
-    from .tables import Point
 
 # Kernels written out for the small steps of this network, by `step_shape`.
 UNROLLED: dict[str, Kernel] = {}
@@ -23,13 +22,8 @@ UNROLLED: dict[str, Kernel] = {}
 
 def step_shape(left: Scope, right: Scope, result: Scope, sizes: Sequence[int]) -> str:
     """Such as "ab,b->a 2x3": a 2 by 3 matrix times a vector."""
-    letters = {
-        axis: chr(97 + at) for at, axis in enumerate(dict.fromkeys(left + right))
-    }
-    one, other, out = (
-        "".join(map(letters.__getitem__, s)) for s in (left, right, result)
-    )
-    return f"{one},{other}->{out} " + "x".join([str(sizes[axis]) for axis in letters])
+    lengths = [str(sizes[axis]) for axis in dict.fromkeys(left + right)]
+    return f"{subscripts(left, right, result)} {'x'.join(lengths)}"
 
 
 def positions(scope: Scope, order: Scope, sizes: Sequence[int]) -> list[int]:
@@ -39,9 +33,12 @@ def positions(scope: Scope, order: Scope, sizes: Sequence[int]) -> list[int]:
         strides[axis] = stride
         stride *= sizes[axis]
     found = [0]
-    for axis in order:
-        moves = [state * strides.get(axis, 0) for state in range(sizes[axis])]
-        found = [start + move for start in found for move in moves]
+    for axis in reversed(order):
+        if axis in strides:
+            moves = range(0, sizes[axis] * strides[axis], strides[axis])
+            found = [start + move for move in moves for start in found]
+        else:
+            found *= sizes[axis]
     return found
 
 
@@ -74,14 +71,8 @@ class ListAlgebra(Algebra):
     def factor(self, scope: Scope, values: Sequence[Any]) -> Factor:
         return scope, list(map(float, values))
 
-    def table(self, number: int, point: Point) -> Factor:
-        table = self.model.tables[number]
-        return table.scope, table.floats(point)
-
     def select(self, factor: Factor, findings: Mapping[int, int]) -> Factor:
         scope, values = factor
-        if findings.keys().isdisjoint(scope):
-            return factor
         key = scope, tuple(map(findings.get, scope))
         selection = self._selections.get(key)
         if selection is None:

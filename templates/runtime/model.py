@@ -78,9 +78,10 @@ class Model:
         self.targets = tuple([self.numbers[name] for name in targets])
         self._targets = {self.names[number]: number for number in self.targets}
         self._observables = {name: self.numbers[name] for name in observables}
+        # Variables with the same states share these, which keeps them in the CPU's cache.
+        positions = {s: dict(zip(s, range(len(s)))) for s in set(self.states)}
         self._positions = {
-            name: {state: at for at, state in enumerate(variables[name])}
-            for name in self._observables
+            name: positions[variables[name]] for name in self._observables
         }
         self.circuit = Circuit(self.numbers, [table.scope for table in self.tables])
         marginals = plan(self.circuit)
@@ -183,12 +184,6 @@ class Model:
         listed = ", ".join(told[:20]) + (", ..." if len(told) > 20 else "")
         return ImpossibleEvidence(f"the evidence has probability zero: {listed}")
 
-    def certain(self, number: int, state: int) -> dict[str, float]:
-        """The marginal of an observed variable."""
-        marginal = dict.fromkeys(self.states[number], 0.0)
-        marginal[self.states[number][state]] = 1.0
-        return marginal
-
     def _number(self, name: Any, allowed: Mapping[str, int], role: str) -> int:
         text = str(name)
         if text in allowed:
@@ -199,6 +194,13 @@ class Model:
                 f"generate it again with --{role} {text}"
             )
         raise ValueError(unknown_name("variable", name, allowed))
+
+
+def certain(states: Sequence[str], state: int) -> dict[str, float]:
+    """The marginal of an observed variable."""
+    marginal = dict.fromkeys(states, 0.0)
+    marginal[states[state]] = 1.0
+    return marginal
 
 
 def items_of(mapping: Any, meaning: str, contents: str) -> list[tuple[Any, Any]]:

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import functools
+
 from .circuit import UNIT
 from .engine import Engine
 from .lists import ListAlgebra
+from .model import certain
+from .rescaling import MANY_FINDINGS, checkpoints, has_many_findings, headroom
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +24,9 @@ if TYPE_CHECKING:
     Step = tuple[Kernel, int, int, int, Any, Any]
     Readout = tuple[int, str, Sequence[str], list[Step], int]
     Program = tuple[list[Step], list[int], list[Readout]]
+
+# The slot in which steps that rescale a message find the question.
+_QUESTION = -1
 
 
 class DecimalAlgebra(ListAlgebra):
@@ -37,9 +44,8 @@ class DecimalAlgebra(ListAlgebra):
             for value in values
         ]
 
-    def table(self, number: int, point: Point) -> Factor:
-        table = self.model.tables[number]
-        return self.factor(table.scope, table.precise(point))
+    def entries(self, number: int, point: Point) -> Sequence[Any]:
+        return self.model.tables[number].precise(point)
 
 
 class ListSweep:
@@ -72,13 +78,23 @@ class ListSweep:
             if right == UNIT:
                 self._sums.setdefault(left, []).append(slot)
         self._observed: dict[tuple[int, int], list[tuple[int, Any]]] = {}
-        self._certain: dict[tuple[int, int], dict[str, float]] = {}
+        self._certain = functools.cache(certain)
+        self._prior.append(None)  # at _QUESTION
         self._programs: dict[Scope, Program] = {}
+        self._rescaling_programs: dict[Scope, Program] = {}
+        self._may_rescale = (
+            algebra is engine.floats and len(self._model.names) > MANY_FINDINGS
+        )
 
     def marginals(self, question: Question, targets: Scope) -> Distributions:
-        shared, checks, readouts = self._programs.get(targets) or self._program(targets)
-        findings, certain = question.findings, self._certain
+        findings = question.findings
         values = self._with_evidence(question)
+        programs = self._programs
+        if self._may_rescale and has_many_findings(question):
+            programs, values[_QUESTION] = self._rescaling_programs, question
+        shared, checks, readouts = programs.get(targets) or self._program(
+            targets, programs
+        )
         for kernel, result, left, right, plain_left, plain_right in shared:
             if values[left] is not plain_left or values[right] is not plain_right:
                 values[result] = kernel(values[left], values[right])
@@ -87,7 +103,7 @@ class ListSweep:
         marginals = {}
         for number, name, states, steps, root in readouts:
             if number in findings:
-                marginals[name] = certain[number, findings[number]].copy()
+                marginals[name] = self._certain(states, findings[number]).copy()
                 continue
             for kernel, result, left, right, _, _ in steps:
                 values[result] = kernel(values[left], values[right])
@@ -118,7 +134,6 @@ class ListSweep:
             changes = known.get(finding)
             if changes is None:
                 changes = self._changes(finding[0], self._prior[finding[0]], finding[1])
-                self._certain[finding] = self._model.certain(*finding)
                 known[finding] = changes
             for slot, table in changes:
                 values[slot] = table
@@ -148,12 +163,11 @@ class ListSweep:
             *[(s, self._kernels[s](table, self._one)) for s in sums],
         ]
 
-    def _program(self, targets: Scope) -> Program:
+    def _program(self, targets: Scope, programs: dict[Scope, Program]) -> Program:
         """Steps that only one target needs are kept apart, to skip if it is observed."""
         model, prior = self._model, self._prior
-        checked = {part: part for part in model.part_of.values()}
-        checked.update((model.part_of[number], number) for number in targets)
-        checks = [model.roots[number] for number in checked.values()]
+        rescaled = checkpoints(model) if programs is self._rescaling_programs else set()
+        checks = self._checks(targets, rescaled)
         owners: dict[int, int | None] = {model.roots[n]: n for n in targets}
         if len(owners) < len(targets):
             owners = dict.fromkeys(owners)
@@ -161,6 +175,9 @@ class ListSweep:
         slots = model.circuit.needed_for(owners)
         steps: dict[int | None, list[Step]] = {owner: [] for owner in (None, *targets)}
         for slot in reversed(slots):
+            if slot in rescaled:
+                rescale = functools.partial(self._rescaled, model.circuit.scope(slot))
+                steps[owners[slot]].append((rescale, slot, slot, _QUESTION, None, None))
             left, right = model.circuit.steps.get(slot, (UNIT, UNIT))
             if right != UNIT:
                 step = self._kernels[slot], slot, left, right, prior[left], prior[right]
@@ -172,10 +189,26 @@ class ListSweep:
             (n, model.names[n], model.states[n], steps[n][::-1], model.roots[n])
             for n in targets
         ]
-        if len(self._programs) > 2 * len(model.names):
-            self._programs.clear()
-        program = self._programs[targets] = steps[None][::-1], checks, readouts
+        if len(programs) > 2 * len(model.names):
+            programs.clear()
+        program = programs[targets] = steps[None][::-1], checks, readouts
         return program
+
+    def _checks(self, targets: Scope, rescaled: set[int]) -> list[int]:
+        """Marginals of one part have the same sum, if they are rescaled alike."""
+        model, scalings = self._model, dict.fromkeys(range(UNIT, len(self._prior)), 0)
+        for bit, slot in enumerate(rescaled):
+            scalings[slot] = 1 << bit
+        for slot, (left, right) in model.circuit.steps.items() if rescaled else ():
+            scalings[slot] |= scalings[left] | scalings[right]
+        unasked = set(model.part_of.values()) - {model.part_of[n] for n in targets}
+        roots = {number: model.roots[number] for number in (*unasked, *targets)}
+        alike = {(model.part_of[n], scalings[root]): root for n, root in roots.items()}
+        return list(alike.values())
+
+    def _rescaled(self, scope: Scope, table: Any, question: Question) -> Any:
+        scale = 2.0 ** headroom(self._algebra, (scope, table), question.findings)
+        return [entry * scale for entry in table]
 
 
 class PythonEngine(Engine):

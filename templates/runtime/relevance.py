@@ -41,13 +41,13 @@ class Graph:
                     waiting[number] += 1
         # For each variable, its own table and those of its ancestors.
         self.ancestry = [1 << number for number in range(len(scopes))]
-        ready = [number for number, count in enumerate(waiting) if not count]
-        for parent in ready:
+        self.parents_first = [n for n, count in enumerate(waiting) if not count]
+        for parent in self.parents_first:
             for child in children[parent]:
                 self.ancestry[child] |= self.ancestry[parent]
                 waiting[child] -= 1
                 if not waiting[child]:
-                    ready.append(child)
+                    self.parents_first.append(child)
         self.parametric = sum(1 << number for number in model.parametric)
         # An unobserved variable's rows sum to 1, so only these findings can be impossible.
         self.risky_states = [table.states_with_zero() for table in model.tables]
@@ -68,56 +68,74 @@ class Relevance:
     """
 
     def __init__(self, graph: Graph, question: Question) -> None:
-        self._graph, self._unproven = graph, question.unproven
-        findings, ancestry, risky = (
-            question.findings,
-            graph.ancestry,
-            graph.risky_states,
-        )
-        informed, observed, self._risky = graph.ancestral(question.likelihoods), 0, 0
-        for number, state in findings.items():
+        self._graph, self.question = graph, question
+        ancestry, informed, observed = graph.ancestry, 0, 0
+        for number in question.likelihoods:
+            informed |= ancestry[number]
+        for number in question.findings:
             informed |= ancestry[number]
             observed |= 1 << number
-            if state in risky[number]:
-                self._risky |= 1 << number
-        for number in question.likelihoods:
-            self._risky |= 1 << number
-        self.informed = left = informed
-        # Each piece's tables, and all tables that share an unobserved variable with it.
-        self._pieces: list[tuple[int, int]] = []
-        families, mentions, hidden = graph.families, graph.mentions, informed ^ observed
-        while left:
-            before = left
-            touching = frontier = 1 << (left.bit_length() - 1)
-            while frontier:
-                number = frontier.bit_length() - 1
-                left ^= 1 << number
-                touching |= families[number] & hidden
-                if number not in findings:
-                    touching |= mentions[number]
-                frontier = touching & left
-            self._pieces.append((before ^ left, touching))
+        self.informed, self._hidden = informed, informed ^ observed
+        self._pieces: list[int] = []
 
     def tables_for(self, targets: Iterable[int]) -> int:
         """What the joint marginal of unobserved targets depends on."""
-        own = tables = 0
+        ancestry, families = self._graph.ancestry, self._graph.families
+        barren = touching = 0
         for number in targets:
-            own |= 1 << number
-            tables |= self._graph.ancestry[number]
-        tables &= ~self.informed
-        own |= tables
-        for piece, touching in self._pieces:
-            if touching & own:
-                tables |= piece
-        return tables
+            barren |= ancestry[number]
+            touching |= 1 << number
+        waiting = barren = barren & ~self.informed
+        while waiting and self._hidden:
+            number = waiting.bit_length() - 1
+            waiting ^= 1 << number
+            touching |= families[number]
+        return barren | self.pieces_with(touching & self._hidden)
 
-    def doubtful(self, used: int) -> int:
+    def has_inner_findings(self) -> bool:
+        """Whether findings are ancestors of other findings, and so may separate."""
+        mentions, informed = self._graph.mentions, self.informed
+        return any(mentions[n] & informed != 1 << n for n in self.question.findings)
+
+    def risky(self, used: int) -> int:
         """The pieces outside `used` that could make the evidence impossible."""
-        suspects, changed = self._risky & ~used, -1
-        if suspects and self._unproven is not None:
+        question, graph, unused = self.question, self._graph, self.informed & ~used
+        if not unused:
+            return 0
+        suspects = 0
+        for number in question.likelihoods:
+            suspects |= 1 << number
+        for number, state in question.findings.items():
+            if state in graph.risky_states[number]:
+                suspects |= 1 << number
+        if suspects & unused and question.unproven is not None:
             changed = 0
-            for number in self._unproven:
-                changed |= self._graph.mentions[number]
-        return suspects and sum(
-            [piece for piece, _ in self._pieces if piece & suspects and piece & changed]
-        )
+            for number in question.unproven:
+                changed |= graph.mentions[number]
+            unused = self.pieces_with(changed & unused)
+        return self.pieces_with(suspects & unused)
+
+    def pieces_with(self, tables: int) -> int:
+        """All tables that unobserved variables connect to these."""
+        found = 0
+        for piece in self._pieces:
+            if piece & tables:
+                found |= piece
+        while missing := tables & ~found:
+            found |= self._piece(missing.bit_length() - 1)
+        return found
+
+    def _piece(self, number: int) -> int:
+        families, mentions = self._graph.families, self._graph.mentions
+        findings, hidden = self.question.findings, self._hidden
+        left = self.informed
+        touching = frontier = 1 << number
+        while frontier:
+            number = frontier.bit_length() - 1
+            left ^= 1 << number
+            touching |= families[number] & hidden
+            if number not in findings:
+                touching |= mentions[number]
+            frontier = touching & left
+        self._pieces.append(self.informed ^ left)
+        return self._pieces[-1]

@@ -6,168 +6,174 @@ of the plan.
 
 from __future__ import annotations
 
+import functools
+import itertools
+
 from .circuit import UNIT
 from .relevance import Graph, Relevance
+from .witness import Witness
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
-    from typing import Any
+    from typing import Any, Protocol
 
+    from .circuit import Axes, Scope
     from .model import Model, Question
 
-    Key = tuple[int, int, frozenset[int]]
+    # A variable to send messages toward, tables of its part to multiply, and the
+    # unobserved variables not to sum out.
+    Sum = tuple[int, int, Scope]
+    # A message's tables, its variables, and the findings that its tables mention.
+    Key = tuple[int, Scope, int]
+    # Two slots and the tables behind the first. Then, of the result: each variable with
+    # the tables that mention it, and all findings that the tables behind it mention.
+    Fork = tuple[int, int, int, Sequence[tuple[int, int]], int]
+
+    class Arithmetic(Protocol):
+        def leaf(self, number: int, question: Question) -> Any: ...
+        def multiply(self, left: Any, right: Any, kept: Axes) -> Any: ...
+
+    class Known(Protocol):
+        def get(self, key: Key, /) -> Any: ...
+        def __setitem__(self, key: Key, message: Any, /) -> None: ...
+
 
 # Beyond this many targets, one set of messages for all beats a set for each.
 FEW_TARGETS = 4
-MAX_REMEMBERED_ROUTES = 100_000
-
-
-class Route:
-    """How to get the product of `tables`, summed down to `kept`. It holds no numbers.
-
-    It is table `number`, or else the product of two other routes.
-    """
-
-    __slots__ = ("kept", "number", "sides", "state_bits", "tables")
-
-    def __init__(
-        self,
-        tables: int,
-        kept: frozenset[int],
-        state_bits: int,
-        number: int = UNIT,
-        sides: tuple[Route, Route] | None = None,
-    ) -> None:
-        self.tables, self.kept, self.number, self.sides = tables, kept, number, sides
-        # One bit for each state of each variable that the tables mention.
-        self.state_bits = state_bits
-
-
-def product_of(one: Route, other: Route, kept: frozenset[int]) -> Route:
-    bits = one.state_bits | other.state_bits
-    return Route(one.tables | other.tables, kept, bits, UNIT, (one, other))
 
 
 class Router:
-    """Cuts the plan down to a question."""
+    """Cuts the plan down to a question.
+
+    A set of findings is an integer with a bit for each state of each variable.
+    """
 
     def __init__(self, model: Model) -> None:
         self.model = model
         self.graph = Graph(model)
-        self.first_bits = [0]
-        for size in model.sizes:
-            self.first_bits.append(self.first_bits[-1] + size)
-        self._leaves: list[Route] = []
-        for number, table in enumerate(model.tables):
-            bits = sum(self.bits_of(axis) for axis in table.scope)
-            self._leaves.append(
-                Route(1 << number, frozenset(table.scope), bits, number)
-            )
-        self._behind = [leaf.tables for leaf in self._leaves]
-        self._steps: list[tuple[int, int, int, list[int]]] = [(0, 0, 0, [])] * len(
-            self._leaves
-        )
-        scope = model.circuit.scope
-        for left, right in model.circuit.steps.values():
-            behind = self._behind[left]
-            self._behind.append(
-                behind if right == UNIT else behind | self._behind[right]
-            )
-            shared = [axis for axis in scope(left) if axis in scope(right)]
-            self._steps.append((left, right, behind, shared))
-        self._known: dict[Key, Route] = {}
+        self._first_bits = first = [0, *itertools.accumulate(model.sizes)]
+        fields = [(1 << end) - (1 << start) for start, end in itertools.pairwise(first)]
+        behind = [1 << number for number in range(len(model.tables))]
+        states = [sum([fields[axis] for axis in table.scope]) for table in model.tables]
+        self._other_states = [~field for field in fields]
+        self._forks: list[Fork] = [(UNIT, UNIT, 0, (), 0)] * len(behind)
+        for slot, (left, right) in model.circuit.steps.items():
+            other = left if right == UNIT else right
+            behind.append(behind[left] | behind[other])
+            states.append(states[left] | states[other])
+            axes = self._with_mentions(model.circuit.scope(slot))
+            self._forks.append((left, right, behind[left], axes, states[slot]))
 
-    def bits_of(self, number: int) -> int:
-        return (1 << self.first_bits[number + 1]) - (1 << self.first_bits[number])
+    @functools.cached_property
+    def _witness(self) -> Witness:
+        return Witness(self.model, self.graph)
 
-    def marginal_routes(
-        self, question: Question, targets: Sequence[int], separately: bool = False
-    ) -> tuple[dict[int, Route], list[Route]]:
-        """A route for each unobserved target, and routes to sums that must not be 0."""
-        relevance = Relevance(self.graph, question)
-        hidden = [number for number in targets if number not in question.findings]
-        together = None
-        if len(hidden) > FEW_TARGETS and not separately:
-            together = relevance.tables_for(hidden)
-        routes, used = {}, 0
-        for number in hidden:
-            tables = together or relevance.tables_for([number])
-            route = routes[number] = self.route(number, tables, frozenset([number]))
-            used |= route.tables
-        return routes, self.totals(relevance.doubtful(used))
+    def marginal_sums(
+        self, relevance: Relevance, targets: Sequence[int], separately: bool = False
+    ) -> list[Sum]:
+        """A sum for each of these unobserved targets."""
+        if len(targets) > FEW_TARGETS and not separately:
+            tables = relevance.tables_for(targets)
+            return [self.toward(number, tables, (number,)) for number in targets]
+        return [self.toward(n, relevance.tables_for((n,)), (n,)) for n in targets]
 
-    def totals(self, tables: int) -> list[Route]:
-        """Routes to numbers whose product is the sum of the product of the tables."""
-        routes = []
+    def toward(self, root: int, tables: int, kept: Scope) -> Sum:
+        return root, tables & self.graph.parts[self.model.part_of[root]], kept
+
+    def checks(self, relevance: Relevance, sums: Iterable[Sum]) -> list[Sum]:
+        """Further sums that must not be 0, for the evidence to be possible."""
+        used, question = 0, relevance.question
+        for _, tables, _ in sums:
+            used |= tables
+        doubtful = relevance.risky(used)
+        if doubtful and not question.likelihoods:
+            failures = self._witness.failures(question.findings, doubtful)
+            doubtful = relevance.pieces_with(failures)
+        return self.totals(doubtful)
+
+    def totals(self, tables: int) -> list[Sum]:
+        """Numbers whose product is the sum of the product of the tables."""
+        sums = []
         while tables:
             part = self.model.part_of[tables.bit_length() - 1]
-            routes.append(self.route(part, tables, frozenset()))
-            tables ^= routes[-1].tables
-        return routes
+            sums.append(self.toward(part, tables, ()))
+            tables ^= sums[-1][1]
+        return sums
 
-    def route(self, root: int, tables: int, kept: frozenset[int]) -> Route:
-        """Toward the marginal of `root`, over those of the tables that are in its part."""
-        tables &= self.graph.parts[self.model.part_of[root]]
-        if len(self._known) > MAX_REMEMBERED_ROUTES:
-            self._known = {}
-        known, steps, mentions = self._known, self._steps, self.graph.mentions
-        leaves = self._leaves
-        # A stack stands in for recursion, which long chains would exhaust.
-        done: list[Route] = []
-        work: list[tuple[int, int, Any]] = [(self.model.roots[root], tables, kept)]
-        while work:
-            slot, tables, wanted = work.pop()
-            if not tables:  # both sides of the key `wanted` are done
-                one, other = done.pop(), done.pop()
-                route = known[wanted] = product_of(one, other, wanted[2])
-                done.append(route)
-                continue
-            if not tables & (tables - 1):
-                done.append(leaves[tables.bit_length() - 1])
-                continue
-            while True:
-                left, right, behind, shared = steps[slot]
+    def walk(
+        self,
+        sums: Iterable[Sum],
+        question: Question,
+        arithmetic: Arithmetic,
+        known: Known,
+    ) -> list[Any]:
+        return [self._walk(wanted, question, arithmetic, known) for wanted in sums]
+
+    def _walk(
+        self, wanted: Sum, question: Question, arithmetic: Arithmetic, known: Known
+    ) -> Any:
+        """Go back from the root as far as known messages, and make the rest."""
+        root, whole, targets = wanted
+        forks, mentions, findings = self._forks, self.graph.mentions, question.findings
+        slot, tables, seen = self.model.roots[root], whole, 0
+        for number in findings:
+            if mentions[number] & whole:
+                seen |= 1 << self._first_bits[number] + findings[number]
+        if not whole & (whole - 1):
+            return self._single((whole, targets, seen), question, arithmetic, known)
+        # The plan's messages have the root's variable where needed, but not the others.
+        carried = targets and targets != (root,)
+        # Products that wait for a side. Recursion would not reach down a long chain.
+        waiting: list[list[Any]] = []
+        while True:
+            while tables & (tables - 1):
+                slot, right, behind, axes, states = forks[slot]
                 lefts = tables & behind
-                if lefts and lefts != tables:
+                if not lefts:
+                    slot = right
+                elif lefts != tables:
+                    if carried:
+                        axes = self._with_mentions({*dict(axes), *targets})
+                    outside, seen = whole ^ tables, seen & states
+                    kept: Scope = ()
+                    for axis, mentioning in axes:
+                        if axis in findings:
+                            if not mentioning & tables:
+                                seen &= self._other_states[axis]
+                        elif mentioning & tables and (
+                            mentioning & outside or axis in targets
+                        ):
+                            kept += (axis,)
+                    if message := known.get(key := (tables, kept, seen)):
+                        break
+                    waiting.append([key, None, right, tables ^ lefts])
+                    tables = lefts
+            else:
+                message = arithmetic.leaf(tables.bit_length() - 1, question)
+            while waiting:
+                key, first, slot, tables = waiting[-1]
+                if not first:
+                    waiting[-1][1], seen = message, key[2]
                     break
-                slot = left if lefts else right
-            key = slot, tables, frozenset(wanted)
-            if found := known.get(key):
-                done.append(found)
-                continue
-            rights = tables ^ lefts
-            for_left, for_right = [], []
-            for axis in wanted:
-                if mentions[axis] & lefts:
-                    for_left.append(axis)
-                if mentions[axis] & rights:
-                    for_right.append(axis)
-            for axis in shared:
-                if (
-                    axis not in wanted
-                    and mentions[axis] & lefts
-                    and mentions[axis] & rights
-                ):
-                    for_left.append(axis)
-                    for_right.append(axis)
-            work += (slot, 0, key), (left, lefts, for_left), (right, rights, for_right)
-        (route,) = done
-        if route.sides is None and not route.kept <= kept:
-            return product_of(route, NOTHING, kept)
-        return route
+                del waiting[-1]
+                message = known[key] = arithmetic.multiply(first, message, key[1])
+            else:
+                return message
 
+    def _single(
+        self, key: Key, question: Question, arithmetic: Arithmetic, known: Known
+    ) -> Any:
+        """A sum over one table, or none."""
+        number = key[0].bit_length() - 1
+        message = arithmetic.leaf(number, question)
+        for axis in self.model.circuit.scope(number):
+            if axis not in key[1] and axis not in question.findings:
+                if not known.get(key):
+                    one = arithmetic.leaf(UNIT, question)
+                    known[key] = arithmetic.multiply(message, one, key[1])
+                return known.get(key)
+        return message
 
-# The empty product.
-NOTHING = Route(0, frozenset(), 0)
-
-
-def in_order(roots: Iterable[Route]) -> list[Route]:
-    """All routes behind these, each once, and each after its sides."""
-    order: dict[Route, None] = {}
-    for root in roots:
-        found = [] if root in order else [root]
-        for route in found:
-            found += [side for side in route.sides or () if side not in order]
-        order.update(dict.fromkeys(reversed(found)))
-    return list(order)
+    def _with_mentions(self, axes: Iterable[int]) -> Sequence[tuple[int, int]]:
+        return tuple([(axis, self.graph.mentions[axis]) for axis in sorted(axes)])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import itertools
 
 from .relevance import members
 
@@ -13,7 +14,10 @@ if TYPE_CHECKING:
     from .algebra import Algebra, Factor
     from .engine import Engine
     from .model import Question
-    from .routing import Route
+    from .routing import Key, Known, Router, Sum
+    from .tables import Point
+
+    Messages = dict[Any, Factor]
 
 
 class MessageStore:
@@ -25,55 +29,48 @@ class MessageStore:
 
     def __init__(self, engine: Engine, max_bytes: int) -> None:
         self.computed = 0
-        self._engine = engine
-        self._room = max_bytes
-        self._stored: collections.OrderedDict[Any, tuple[Factor, int]]
-        self._stored = collections.OrderedDict()
+        self._engine, self._router = engine, engine.router
+        self._room = self._max_bytes = max_bytes
+        # A key has a bit for each table and each state.
+        self._overhead = 600 + sum(engine.model.sizes) // 4
+        self._stored: dict[type, Messages] = collections.defaultdict(dict)
 
-    def propagate(
-        self, algebra: Algebra, roots: list[Route], question: Question
-    ) -> dict[Route, Factor]:
-        """Go back from the roots as far as stored messages, and compute the rest."""
-        router, stored, findings = self._engine.router, self._stored, question.findings
-        first_bits, parametric = router.first_bits, router.graph.parametric
-        observed = sum(
-            [1 << first_bits[number] + at for number, at in findings.items()]
-        )
-        kind, overhead = type(algebra), 600 + first_bits[-1] // 4
-        values: dict[Route, Factor] = {}
-        for root in roots:
-            found, missing = [root], []
-            for route in found:
-                if route in values:
-                    continue
-                if route.sides is None:
-                    values[route] = algebra.leaf(route.number, question)
-                    continue
-                key = (
-                    kind,
-                    route.tables,
-                    route.kept.difference(findings),
-                    route.state_bits & observed,
-                    parametric and self._values(route.tables & parametric, question),
-                )
-                if known := stored.get(key):
-                    stored.move_to_end(key)
-                    values[route] = known[0]
-                else:
-                    missing.append((route, key, *route.sides))
-                    found += route.sides
-            for route, key, left, right in reversed(missing):
-                product = algebra.multiply(values[left], values[right], route.kept)
-                size = algebra.memory(product) + overhead
-                values[route], stored[key] = product, (product, size)
-                self._room -= size
-                self.computed += 1
-                while self._room < 0 and stored:
-                    self._room += stored.popitem(last=False)[1][1]
-        return values
+    def solve(
+        self, algebra: Algebra, sums: list[Sum], question: Question
+    ) -> list[Factor]:
+        stored = self._stored[type(algebra)]
+        known: Known = stored
+        if self._router.graph.parametric:
+            known = MessagesAt(stored, self._router, question.point)
+        before, arithmetic = len(stored), self._engine.arithmetic(algebra, question)
+        try:
+            return self._router.walk(sums, question, arithmetic, known)
+        finally:
+            if count := len(stored) - before:
+                self.computed += count
+                newest = itertools.islice(reversed(stored.values()), count)
+                self._room -= algebra.memory(newest) + count * self._overhead
+            if self._room < 0:
+                self._stored.clear()
+                self._room = self._max_bytes
 
-    def _values(self, tables: int, question: Question) -> tuple[Any, ...]:
+
+class MessagesAt:
+    """The stored messages that hold at a point."""
+
+    def __init__(self, stored: Messages, router: Router, point: Point) -> None:
+        self._stored, self._parametric = stored, router.graph.parametric
         # A float and a fraction can be equal and yet stand for different decimals.
-        all_tables, point = self._engine.model.tables, question.point
-        names = [name for n in members(tables) for name in all_tables[n].parameters]
-        return tuple([str(point.get(name)) for name in names])
+        self._values = {
+            number: str(list(map(point.get, router.model.tables[number].parameters)))
+            for number in router.model.parametric
+        }
+
+    def get(self, key: Key) -> Factor | None:
+        return self._stored.get(self._extended(key))
+
+    def __setitem__(self, key: Key, message: Factor) -> None:
+        self._stored[self._extended(key)] = message
+
+    def _extended(self, key: Key) -> tuple[Any, ...]:
+        return *key, *map(self._values.get, members(key[0] & self._parametric))

@@ -6,11 +6,11 @@ import heapq
 import itertools
 
 from .bernstein import Chart, check_bernstein_work
-from .engine import propagate_afresh
 from .exact import ExactAlgebra, as_terms, sum_of
 from .formula import exact_number
 from .polytope import value_at
 from .region import End
+from .routes import follow, in_order
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .model import Question
     from .polytope import ExactPoint
     from .region import Region
-    from .routing import Route
+    from .routes import Route
 
 # Half of the promised 1e-6, which leaves room for rounding.
 BOUNDS_TOLERANCE = 5e-7
@@ -41,7 +41,7 @@ def subdivided_ends(
     inside: ExactPoint,
 ) -> tuple[End, End]:
     """`inside` is a feasible point at which the evidence is possible."""
-    tops = as_terms(propagate_afresh(ExactAlgebra(tables), [route], question)[route][1])
+    tops = as_terms(follow(ExactAlgebra(tables), in_order([route]), question)[route][1])
     polynomials: list[Any] = [
         {tables.ring.unpack(key): size for key, size in terms.items() if size}
         for terms in (tops[state], sum_of(tops))

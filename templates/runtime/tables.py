@@ -113,15 +113,16 @@ class Table:
         self.scope = scope
         self.states = states[self.name]
         self.labels = list(itertools.product(*[states[name] for name in self.parents]))
-        self._rows = [rows[labels] for labels in self.labels]
+        self.rows: list[Any] = [rows[labels] for labels in self.labels]
         # Rows that floats cannot hold: for each, its first position and its entries.
         self._written: dict[int, list[Entry]] = {}
-        if str in set(map(type, itertools.chain.from_iterable(self._rows))):
+        if str in set(map(type, itertools.chain.from_iterable(self.rows))):
             self._written = {
                 at * len(row): list(map(Entry, row))
-                for at, row in enumerate(self._rows)
+                for at, row in enumerate(self.rows)
                 if str in map(type, row)
             }
+        self.has_text = bool(self._written)
         # The entries of the rows with parameters, by position.
         self.entries = {
             start + at: entry
@@ -135,28 +136,29 @@ class Table:
     @functools.cached_property
     def constants(self) -> list[float]:
         """The table as floats, with a uniform row for each that has parameters."""
+        if not self.has_text and set(map(math.fsum, self.rows)) == {1}:
+            return list(map(float, itertools.chain.from_iterable(self.rows)))
         values: list[float] = []
-        rows: Sequence[Any] = self._rows
-        for row in rows:
+        for row in self.rows:
             if len(values) in self._written:
                 values += map(float, self._exact_row(len(values), row))
             else:
                 total = math.fsum(row)
-                values += map(float, row) if total == 1 else [e / total for e in row]
+                values += [entry / total for entry in row]
         return values
 
     def states_with_zero(self) -> set[int]:
         """The states that some row makes impossible, or might through a parameter."""
-        if self._written:
+        if self.has_text:
             return set(range(len(self.states)))
-        return {at for at, column in enumerate(zip(*self._rows)) if not all(column)}
+        return {at for at, column in enumerate(zip(*self.rows)) if not all(column)}
 
     @functools.cached_property
     def unrounded(self) -> list[Any]:
         """Like `constants`, with fractions wherever a float might have underflowed."""
         values: list[Any] = self.constants.copy()
         for start in self._written:
-            row = self._rows[start // len(self.states)]
+            row = self.rows[start // len(self.states)]
             values[start : start + len(row)] = self._exact_row(start, row)
         return values
 
@@ -198,7 +200,7 @@ class Table:
         """Like `constants`, exactly."""
         values: list[Fraction] = []
         known: dict[Sequence[float | str], list[Fraction]] = {}
-        for row in self._rows:
+        for row in self.rows:
             if row not in known:
                 known[row] = self._exact_row(len(values), row)
             values += known[row]

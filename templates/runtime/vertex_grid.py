@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from .components import GridPropagation, as_integers, entries_at
-from .engine import SAFE_SUM
 from .formula import exact_number
 from .lists import ListAlgebra
+from .rescaling import SAFE_SUM
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .algebra import Factor
     from .circuit import Scope
     from .engine import Engine
-    from .routing import Route
+    from .routes import Route
     from .tables import Point
 
 MAX_EXACT_MULTIPLICATIONS = 500_000
@@ -30,9 +30,8 @@ class IntegerAlgebra(ListAlgebra):
     def factor(self, scope: Scope, values: Sequence[Any]) -> Factor:
         return scope, as_integers(values)
 
-    def table(self, number: int, point: Point) -> Factor:
-        table = self.model.tables[number]
-        return self.factor(table.scope, table.fractions)
+    def entries(self, number: int, point: Point) -> Sequence[Any]:
+        return self.model.tables[number].fractions
 
 
 class VertexGrid(GridPropagation):
@@ -49,7 +48,6 @@ class VertexGrid(GridPropagation):
                 roundings += 4
             else:
                 axes = route.sides[0].kept | route.sides[1].kept
-                axes = axes.difference(self._question.findings)
                 cost += engine.floats.size(axes) * self._count(route)
                 roundings += 2 + engine.floats.size(axes - route.kept)
         self._exact = cost <= MAX_EXACT_MULTIPLICATIONS

@@ -12,7 +12,7 @@ from .lists import agreeing_positions, positions
 from .polytope import is_affine, names_in, too_many_vertices
 from .region import End
 from .relevance import members
-from .routing import NOTHING
+from .routes import routes_for
 from .subdivision import least_ratio
 from .vertex_grid import VertexGrid
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from .model import Question
     from .polytope import ExactPoint, Polynomial, Polytope
     from .region import Region
-    from .routing import Route
+    from .routes import Route
 
 # A table with more vertices is optimised row by row, if the other tables allow it.
 FEW_VERTICES = 64
@@ -112,7 +112,7 @@ class VertexSearch:
         scope = tuple(dict.fromkeys([target, *hidden]))
         rest = self._route.tables ^ 1 << number
         kept = tuple([axis for axis in scope if router.graph.mentions[axis] & rest])
-        route = router.route(target, rest, frozenset(kept)) if rest else NOTHING
+        (route,) = routes_for(router, [(target, rest, kept)], self._question)
         points = self._vertices(n for n in self._polytopes if n != number)
         grid = self._grid(route, points)
         values = grid.read(route, kept)

@@ -8,7 +8,8 @@ import numpy as np
 
 from .array_program import Level
 from .arrays import arrange
-from .engine import SAFE_SUM, Underflow
+from .engine import Underflow
+from .rescaling import SAFE_SUM, has_many_findings, headroom
 from .routing import FEW_TARGETS
 from .wide_arrays import ZERO_EXPONENT, narrow, widen
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from .array_program import ArrayProgram, Block, ProductBlock
     from .arrays import Array, ArrayAlgebra
     from .circuit import Scope
-    from .model import Distributions, Question
+    from .model import Distributions, Findings, Question
 
     Call = Callable[[], Any]
 
@@ -43,6 +44,8 @@ class Run:
 class Workspace:
     """Memory for one run of the program at a time, with every call bound to it."""
 
+    RESCALES = True
+
     def __init__(self, algebra: ArrayAlgebra, program: ArrayProgram) -> None:
         self._algebra, self._model, self._program = algebra, algebra.model, program
         model = algebra.model
@@ -55,10 +58,12 @@ class Workspace:
         self._scratch = [np.empty(0), np.empty(0)]
         self._bound: dict[Level | ProductBlock, list[Call]] = {}
         self._inward = [stage for stage in program.stages if stage.inward]
-        self._runs: dict[Scope, Run] = {}
+        self._runs: dict[tuple[Scope, bool], Run] = {}
+        self._findings: Findings = {}
 
     def marginals(self, question: Question, targets: Scope) -> Distributions:
-        run = self._runs.get(targets) or self._prepare(targets)
+        key = targets, self.RESCALES and has_many_findings(question)
+        run = self._runs.get(key) or self._prepare(*key)
         self._enter(question)
         for call in run.calls:
             call()
@@ -69,7 +74,7 @@ class Workspace:
         entries = iter((answers / totals.repeat(run.sizes)).tolist())
         return {name: dict(zip(states, entries)) for name, states in run.labels}
 
-    def _prepare(self, targets: Scope) -> Run:
+    def _prepare(self, targets: Scope, rescaling: bool) -> Run:
         """A few targets need the inward stages and the paths out to them; others all."""
         model, program, stages = self._model, self._program, self._program.stages
         if len(targets) <= FEW_TARGETS:
@@ -79,8 +84,13 @@ class Workspace:
         checked = [n for part, n in program.centres.items() if part not in asked]
         if len(self._runs) > 2 * len(model.names):
             self._runs.clear()
-        run = self._runs[targets] = Run(
-            [call for s in stages for call in self._bound.get(s) or self._bind(s)],
+        calls: list[Call] = []
+        for stage in stages:
+            calls += self._bound.get(stage) or self._bind(stage)
+            if rescaling:
+                calls += map(self._rescaling_call, stage.checkpoints)
+        run = self._runs[targets, rescaling] = Run(
+            calls,
             [program.marginals[number].span for number in (*targets, *checked)],
             [(model.names[number], model.states[number]) for number in targets],
         )
@@ -98,6 +108,7 @@ class Workspace:
 
     def _enter(self, question: Question) -> None:
         algebra, program, findings = self._algebra, self._program, question.findings
+        self._findings = findings
         free = np.ones(len(self._first_weights))
         free.put(list(findings), 0.0)
         weights, first = free.take(self._owners), self._first_weights
@@ -147,6 +158,15 @@ class Workspace:
 
         return run_level
 
+    def _rescaling_call(self, block: Block) -> Call:
+        values = self._memory[block.span].reshape(block.shape)
+
+        def rescale() -> None:
+            if shift := headroom(self._algebra, (block.scope, values), self._findings):
+                np.multiply(values, 2.0**shift, values)
+
+        return rescale
+
     def _matrix_calls(self, block: ProductBlock) -> list[Call]:
         step = block.step
         left, calls = self._operand(0, block.left, step.orders[0], step.shapes[0])
@@ -177,6 +197,8 @@ class Workspace:
 
 class WideWorkspace(Workspace):
     """Its memory has a row of mantissas and a row of exponents."""
+
+    RESCALES = False
 
     def _allocate(self) -> Array:
         return widen(np.zeros(self._program.size))

@@ -139,7 +139,7 @@ def test_every_way_to_ask_agrees_with_elimination(backend, recipe):
 def test_matrix_kernels_in_floats_and_in_wide_numbers(monkeypatch):
     specimen = Specimen(4, 20, [3, 8, 12], 4, rare=0.5)
     bn, names = load(specimen, "numpy"), specimen.names
-    monkeypatch.setattr(bn.Engine, "_prefers_sweep", lambda *_: True)
+    monkeypatch.setattr(bn.Engine, "_worth_pruning", lambda *_: None)
     kinds = bn.Workspace, bn.WideWorkspace
     reached = [watch(monkeypatch, kind, "_matrix_calls") for kind in kinds]
     evidence = specimen.evidence(names[::4])
@@ -158,7 +158,7 @@ def test_matrix_kernels_in_floats_and_in_wide_numbers(monkeypatch):
 def test_long_formulas_agree_with_numbers_and_gradients(backend, monkeypatch):
     specimen = Specimen(109, 24, [2, 3, 4], 4, parametric=22)
     bn, point, target = load(specimen, backend), specimen.point, specimen.names[-1]
-    reordered = watch(monkeypatch, bn, "reordered")
+    reordered = watch(monkeypatch, bn, "greedy_pairs")
     evidence = specimen.evidence(specimen.names[14:17])
     formulas = bn.symbolic_marginals(evidence, targets=[target])[target]
     assert reordered
@@ -171,6 +171,44 @@ def test_long_formulas_agree_with_numbers_and_gradients(backend, monkeypatch):
     )
     slope = bn.gradient(target, "0", evidence)[name]
     assert slope == pytest.approx((high - low) / (2 * step), abs=1e-7)
+
+
+def test_reordered_steps_agree_with_elimination(backend, monkeypatch):
+    specimen = Specimen(6, 18, [5, 6, 7], 6, parametric=0)
+    bn, draw, names = load(specimen, backend), specimen.random, specimen.names
+    orders = watch(monkeypatch, bn, "greedy_pairs")
+    monkeypatch.setattr(bn, "_SMALL_MESSAGE", 10)
+    for count in (1, 1, 1, 2, 3):
+        evidence = specimen.evidence(draw.sample(names, 3))
+        targets = draw.sample([name for name in names if name not in evidence], count)
+
+        def solve(algebra, sums, question):
+            reordering = bn.Reordering(algebra, algebra, 0)
+            return reordering.solve(bn._ENGINE.router, sums, question)
+
+        question = bn.Question(bn._MODEL.findings(evidence), {})
+        found = bn._ENGINE.one_way(question, bn._MODEL.chosen(targets), solve)
+        for name in targets:
+            assert list(found[name].values()) == specimen.posterior([name], evidence)
+    assert orders
+
+
+def test_separated_findings_are_refused_exactly_when_impossible(backend):
+    specimen = Specimen(7, 30, [2, 3], 4, parametric=0)
+    bn, draw, names = load(specimen, backend), specimen.random, specimen.names
+    verdicts = set()
+    for _ in range(60):
+        chosen = draw.sample(names[1:], 7)
+        evidence = {name: draw.choice(bn.VARIABLES[name]) for name in chosen}
+        possible = specimen.log_joint([], evidence) > -np.inf
+        verdicts.add(bool(possible))
+        if possible:
+            found = bn.joint(names[:1], evidence)
+            assert list(found.values()) == specimen.posterior(names[:1], evidence)
+        else:
+            with pytest.raises(bn.ImpossibleEvidence):
+                bn.joint(names[:1], evidence)
+    assert verdicts == {True, False}
 
 
 @pytest.mark.parametrize("backend", ["python", "numpy"])

@@ -26,18 +26,8 @@ _PUBLIC_FILES = {
 _SUPPORT_FILES = {
     "": [
         *("errors", "labels", "polynomial", "formula_text", "formula", "tables"),
-        *(
-            "circuit",
-            "model",
-            "relevance",
-            "routing",
-            "rotations",
-            "rerouting",
-            "algebra",
-            "lists",
-            "engine",
-        ),
-        *("exact", "lottery"),
+        *("circuit", "model", "relevance", "witness", "routing", "routes"),
+        *("reordering", "algebra", "lists", "rescaling", "engine", "exact", "lottery"),
     ],
     "python": ["python_engine"],
     "numpy": [

@@ -10,7 +10,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from propagen.templates.runtime.rotations import RotatingTree
+from propagen.planner.rotations import RotatingTree
 
 Scope = frozenset[str]
 

@@ -1,16 +1,10 @@
-"""Rotations, which make a tree of multiplications cheaper"""
-
-from __future__ import annotations
+"""Rotations, which make a tree of multiplications cheaper."""
 
 import math
+from collections.abc import Callable, Iterable
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-    from typing import Any
-
-# Storing and rearranging one entry of a message takes about this many multiplications.
-ENTRY_COST = 6
+from propagen.templates.runtime.circuit import ENTRY_COST
 
 
 class RotatingTree:

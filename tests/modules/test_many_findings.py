@@ -1,0 +1,96 @@
+"""Evidence far less probable than the smallest float."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+from builders import all_children, binary, chain, star
+from pytest import approx
+
+import propagen
+from propagen import Network
+
+LINKS = 900
+STEP = np.array([[0.9, 0.1], [0.05, 0.95]])
+
+
+def load_without_wide_numbers(network, backend):
+    bn = propagen.load(network, backend, ["sessions"])
+    bn._ENGINE.Wide = None
+    return bn
+
+
+def forward_backward(weights):
+    """The marginals of the chain, and the logarithm of the total weight."""
+    forward, backward, logarithm = [], [np.ones(2)], 0.0
+    message = np.array([0.5, 0.5])
+    for weight in weights:
+        message = message * weight
+        logarithm += math.log(message.sum())
+        forward.append(message / message.sum())
+        message = forward[-1] @ STEP
+    for weight in weights[:0:-1]:
+        message = STEP @ (weight * backward[-1])
+        backward.append(message / message.sum())
+    products = np.array(forward) * backward[::-1]
+    return products[:, 0] / products.sum(axis=1), logarithm
+
+
+def test_a_long_chain_stays_in_floats(backend):
+    draw = random.Random(1)
+    states = {k: draw.randrange(2) for k in draw.sample(range(LINKS), 780)}
+    weights = [np.eye(2)[states[k]] if k in states else 1 for k in range(LINKS + 1)]
+    expected, logarithm = forward_backward(weights)
+    assert logarithm < math.log(1e-320)
+    bn = load_without_wide_numbers(chain(LINKS, *STEP[:, 0]), backend)
+    evidence = {f"X{k}": "tf"[state] for k, state in states.items()}
+    found = bn.marginals(evidence)
+    assert [found[f"X{k}"]["t"] for k in range(LINKS + 1)] == approx(expected)
+    assert bn.log_evidence_probability(evidence) == approx(logarithm)
+    assert bn.evidence_probability(evidence) == 0
+
+
+def test_likelihoods_on_a_long_chain_stay_in_floats(backend):
+    draw = random.Random(2)
+    weights = [draw.sample([1, 1e-3], 2) for _ in range(LINKS + 1)]
+    expected, logarithm = forward_backward(weights)
+    assert logarithm < math.log(1e-320)
+    bn = load_without_wide_numbers(chain(LINKS, *STEP[:, 0]), backend)
+    likelihoods = {f"X{k}": dict(zip("tf", row)) for k, row in enumerate(weights)}
+    for chosen in (range(LINKS + 1), [0], [LINKS // 2], [3, LINKS]):
+        found = bn.marginals(targets=[f"X{k}" for k in chosen], likelihoods=likelihoods)
+        assert [marginal["t"] for marginal in found.values()] == approx(
+            expected[chosen]
+        )
+
+
+def test_many_rare_features_stay_in_floats(backend):
+    network = star(0.3, (201, 0.002, 0.001), (200, 0.001, 0.002), (1, 0.9, 0.2))
+    bn = load_without_wide_numbers(network, backend)
+    evidence = all_children(network, "t") | {"X401": None}
+    share = 0.6 / (0.6 + 0.7)
+    session = bn.Session(evidence)
+    for found in (bn.marginals(evidence), session.marginals(targets=["C", "X401"])):
+        assert found["C"]["t"] == approx(share)
+        assert found["X401"]["t"] == approx(0.9 * share + 0.2 * (1 - share))
+    logarithm = 200 * math.log(2e-6) + math.log(0.0013)
+    assert bn.log_evidence_probability(evidence) == approx(logarithm)
+
+
+@pytest.mark.parametrize("rare", [1e-2, 1e-5, 1e-30])
+def test_a_state_that_underflows_and_is_revived(backend, rare):
+    network = star(0.3, (200, 0.5, rare), (200, rare, 0.5))
+    bn, evidence = propagen.load(network, backend), all_children(network, "t")
+    assert bn.marginals(evidence)["C"]["t"] == approx(0.3)
+    logarithm = 200 * math.log(0.5 * rare)
+    assert bn.log_evidence_probability(evidence) == approx(logarithm)
+
+
+def test_one_impossible_finding_among_many(backend):
+    nodes = [binary(f"X{k}", 0.01, 0.02, parents=["C"]) for k in range(400)]
+    network = Network([binary("C", 0.3), binary("Y", 0, 0, parents=["C"]), *nodes])
+    bn, evidence = propagen.load(network, backend), all_children(network, "t")
+    with pytest.raises(bn.ImpossibleEvidence):
+        bn.marginals(evidence)
+    assert bn.log_evidence_probability(evidence) == -math.inf
