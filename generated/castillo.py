@@ -2552,9 +2552,6 @@ class Engine:
 # Each table is scaled to integers. A message that no parameter reaches holds integers,
 # and any other holds polynomials.
 
-if TYPE_CHECKING:
-    Formulas = dict[str, dict[str, Formula]]
-
 
 def as_terms(entries: Sequence[Any]) -> Sequence[Terms]:
     if isinstance(entries[0], int):
@@ -2667,9 +2664,18 @@ class ExactAlgebra(ListAlgebra):
         return product
 
 
-class Symbolic:
-    """Exact answers."""
+# --- Exact answers --------------------------------------------------------------------
 
+if TYPE_CHECKING:
+    Formulas = dict[str, dict[str, Formula]]
+    # A numerator for each state, and their denominator.
+    Quotients = tuple[Sequence[Terms], Terms]
+
+# Beyond this many terms, a formula is worth a second propagation for its denominator.
+_LONG_FORMULA = 2000
+
+
+class Symbolic:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._model = engine, engine.model
 
@@ -2688,19 +2694,29 @@ class Symbolic:
         relevance = Relevance(router.graph, question)
         hidden = [number for number in targets if number not in question.findings]
         sums = router.marginal_sums(relevance, hidden, separately=True)
-        factors = (solve or self.solve)(self._algebra(question), sums, question)
+        algebra = self._algebra(question)
         if not self.possible(question, router.checks(relevance, sums)):
             raise model.impossible(question)
-        solved = zip(sums, factors)
-        formulas = {}
+        if (
+            not solve
+            and len(sums) == 1
+            and self._is_long_prediction(sums[0], relevance)
+        ):
+            quotients = [self._by_remainder(algebra, sums[0], relevance)]
+        else:
+            factors = (solve or self.solve)(algebra, sums, question)
+            quotients = [
+                self._quotients(as_terms(factor[1]), wanted[1], relevance)
+                for wanted, factor in zip(sums, factors)
+            ]
+        solved, formulas = iter(quotients), {}
         for number in targets:
             if number in question.findings:
-                tables, state = 0, question.findings[number]
+                state = question.findings[number]
                 tops = as_terms([int(s == state) for s in range(model.sizes[number])])
+                bottom = {0: 1}
             else:
-                (_, tables, _), factor = next(solved)
-                tops = as_terms(factor[1])
-            bottom = self._denominator(tops, tables, relevance)
+                tops, bottom = next(solved)
             if not any(bottom.values()):
                 raise model.impossible(question)
             formulas[model.names[number]] = {
@@ -2717,24 +2733,55 @@ class Symbolic:
     def solve(
         self, algebra: Algebra, sums: list[Sum], question: Question
     ) -> list[Factor]:
-        router, terms = self._engine.router, 1
-        for number in self._model.parametric:
-            names = self._model.tables[number].parameters
-            terms *= 1 + len(set(names).difference(question.point))
+        router = self._engine.router
+        terms = self._most_terms(router.graph.parametric, question)
         # With few terms, the messages that targets share are worth more than an order.
         if terms < (500 if len(sums) > 1 else 50):
             return router.walk(sums, question, algebra, {})
         return Reordering(algebra, algebra, 200).solve(router, sums, question)
 
-    def _denominator(
+    def _most_terms(self, tables: int, question: Question) -> int:
+        """Of a product of these tables, if each is linear in its parameters."""
+        terms = 1
+        for number in members(tables & self._engine.router.graph.parametric):
+            names = self._model.tables[number].parameters
+            terms *= 1 + len(set(names).difference(question.point))
+        return terms
+
+    def _is_long_prediction(self, wanted: Sum, relevance: Relevance) -> bool:
+        """Whether barren tables, the target's among them, bring many terms."""
+        question, barren = relevance.question, wanted[1] & ~relevance.informed
+        # Values may leave a row's sum a rounding away from 1.
+        return not question.point and self._most_terms(barren, question) > _LONG_FORMULA
+
+    def _by_remainder(
+        self, algebra: Algebra, wanted: Sum, relevance: Relevance
+    ) -> Quotients:
+        """The denominator is short, so one numerator is cheaper as what the others leave."""
+        target, tables, _ = wanted
+        question, others = relevance.question, self._model.sizes[target] - 1
+        likelihoods = question.likelihoods | {target: [1] * others + [0]}
+        without_last = Question(question.findings, question.point, likelihoods)
+        (factor,) = self.solve(algebra, [wanted], without_last)
+        tops, bottom = as_terms(factor[1])[:others], self._denominator(
+            tables, relevance
+        )
+        last = sum_of_products([{0: -1}] * others + [{0: 1}], [*tops, bottom])
+        return [*tops, last], bottom
+
+    def _quotients(
         self, tops: Sequence[Terms], tables: int, relevance: Relevance
-    ) -> Terms:
-        """Barren parameters cancel from it, so it may be far smaller than the tops."""
+    ) -> Quotients:
+        barren = tables & ~relevance.informed & self._engine.router.graph.parametric
+        if barren and len(tops[0]) > _LONG_FORMULA:
+            return tops, self._denominator(tables, relevance)
+        return tops, sum_of(tops)
+
+    def _denominator(self, tables: int, relevance: Relevance) -> Terms:
+        """Barren parameters cancel from it, so it may be far shorter than the tops."""
         question, barren = relevance.question, tables & ~relevance.informed
-        if len(tops[0]) > 2000 and barren & self._engine.router.graph.parametric:
-            total = self._total(tables ^ barren, question)
-            return sum_of_products([{0: self._scale(barren, question)}], [total])
-        return sum_of(tops)
+        total = self._total(tables ^ barren, question)
+        return sum_of_products([{0: self._scale(barren, question)}], [total])
 
     def _total(self, tables: int, question: Question) -> Terms:
         """The product of these tables, as scaled, summed over all their variables."""

@@ -21,10 +21,10 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .engine import Engine
-    from .exact import Symbolic
     from .model import Findings
     from .polytope import ExactPoint
     from .region import Region
+    from .symbolic import Symbolic
     from .tables import Point
 
 Bounds = collections.namedtuple("Bounds", "low high low_at high_at gap")

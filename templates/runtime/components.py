@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from .algebra import Algebra, Factor
     from .circuit import Scope
     from .engine import Engine
-    from .exact import Symbolic
     from .model import Model, Question
     from .routes import Route
+    from .symbolic import Symbolic
     from .tables import Point, Table
 
 MAX_COMPONENTS = 2**20

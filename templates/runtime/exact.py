@@ -6,31 +6,21 @@ and any other holds polynomials.
 
 from __future__ import annotations
 
-import functools
 import math
 
-from .circuit import UNIT
-from .formula import Formula
 from .lists import ListAlgebra, matrix_kernel
-from .model import Question
 from .polynomial import Budget, Ring, sum_of_products
-from .relevance import Relevance, members
-from .reordering import Reordering
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from typing import Any
 
-    from .algebra import Algebra, Factor, Kernel
+    from .algebra import Factor, Kernel
     from .circuit import Axes, Scope
-    from .engine import Engine, Solve
     from .model import Model
     from .polynomial import Terms
-    from .routing import Sum
     from .tables import Point
-
-    Formulas = dict[str, dict[str, Formula]]
 
 
 def as_terms(entries: Sequence[Any]) -> Sequence[Terms]:
@@ -142,105 +132,3 @@ class ExactAlgebra(ListAlgebra):
         product = steps.multiply((left[0], one), (right[0], other), kept)
         self._budget.hold(product[1])
         return product
-
-
-class Symbolic:
-    """Exact answers."""
-
-    def __init__(self, engine: Engine) -> None:
-        self._engine, self._model = engine, engine.model
-
-    @functools.cached_property
-    def tables(self) -> ExactTables:
-        return ExactTables(self._model)
-
-    def marginals(
-        self,
-        question: Question,
-        targets: Scope,
-        solve: Solve | None = None,
-    ) -> Formulas:
-        """Each target gets only the tables that it needs, so common factors stay out."""
-        model, router = self._model, self._engine.router
-        relevance = Relevance(router.graph, question)
-        hidden = [number for number in targets if number not in question.findings]
-        sums = router.marginal_sums(relevance, hidden, separately=True)
-        factors = (solve or self.solve)(self._algebra(question), sums, question)
-        if not self.possible(question, router.checks(relevance, sums)):
-            raise model.impossible(question)
-        solved = zip(sums, factors)
-        formulas = {}
-        for number in targets:
-            if number in question.findings:
-                tables, state = 0, question.findings[number]
-                tops = as_terms([int(s == state) for s in range(model.sizes[number])])
-            else:
-                (_, tables, _), factor = next(solved)
-                tops = as_terms(factor[1])
-            bottom = self._denominator(tops, tables, relevance)
-            if not any(bottom.values()):
-                raise model.impossible(question)
-            formulas[model.names[number]] = {
-                state: Formula(self.tables.ring, top, bottom, self.tables.accepted)
-                for state, top in zip(model.states[number], tops)
-            }
-        return formulas
-
-    def evidence_probability(self, question: Question) -> Formula:
-        needed = self._engine.router.graph.ancestral(question.findings)
-        top, scale = self._total(needed, question), self._scale(needed, question)
-        return Formula(self.tables.ring, top, {0: scale}, self.tables.accepted)
-
-    def solve(
-        self, algebra: Algebra, sums: list[Sum], question: Question
-    ) -> list[Factor]:
-        router, terms = self._engine.router, 1
-        for number in self._model.parametric:
-            names = self._model.tables[number].parameters
-            terms *= 1 + len(set(names).difference(question.point))
-        # With few terms, the messages that targets share are worth more than an order.
-        if terms < (500 if len(sums) > 1 else 50):
-            return router.walk(sums, question, algebra, {})
-        return Reordering(algebra, algebra, 200).solve(router, sums, question)
-
-    def _denominator(
-        self, tops: Sequence[Terms], tables: int, relevance: Relevance
-    ) -> Terms:
-        """Barren parameters cancel from it, so it may be far smaller than the tops."""
-        question, barren = relevance.question, tables & ~relevance.informed
-        if len(tops[0]) > 2000 and barren & self._engine.router.graph.parametric:
-            total = self._total(tables ^ barren, question)
-            return sum_of_products([{0: self._scale(barren, question)}], [total])
-        return sum_of(tops)
-
-    def _total(self, tables: int, question: Question) -> Terms:
-        """The product of these tables, as scaled, summed over all their variables."""
-        algebra = self._algebra(question)
-        total = algebra.leaf(UNIT, question)
-        for factor in self.solve(algebra, self._engine.router.totals(tables), question):
-            total = algebra.multiply(total, factor, frozenset())
-        return as_terms(total[1])[0]
-
-    def _scale(self, tables: int, question: Question) -> int:
-        return math.prod(
-            self.tables.scaled(n, question.point)[0] for n in members(tables)
-        )
-
-    def _algebra(self, question: Question) -> ExactAlgebra:
-        for number in self._model.parametric if question.point else ():
-            self.tables.scaled(number, question.point)  # refuses negative entries
-        return ExactAlgebra(self.tables)
-
-    def possible(self, question: Question, checks: list[Sum]) -> bool:
-        """Whether no check is the zero polynomial. One point usually shows that."""
-        if not checks:
-            return True
-        names = enumerate(self.tables.ring.names)
-        somewhere = {name: 1 / (1009 + at) for at, name in names} | dict(question.point)
-        probe = Question(question.findings, somewhere, question.likelihoods)
-        try:
-            self._engine.conditionals(probe, checks, self._engine.solve)
-        except ValueError:
-            totals = self.solve(self._algebra(question), checks, question)
-            return all(any(as_terms(total[1])[0].values()) for total in totals)
-        return True

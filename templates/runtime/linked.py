@@ -1,8 +1,8 @@
 """Declares what a generated module defines at its end. This file is never pasted."""
 
 from .engine import Engine
-from .exact import Symbolic
 from .model import Model
+from .symbolic import Symbolic
 
 _MODEL: Model
 _ENGINE: Engine

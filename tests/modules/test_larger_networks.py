@@ -173,6 +173,19 @@ def test_long_formulas_agree_with_numbers_and_gradients(backend, monkeypatch):
     assert slope == pytest.approx((high - low) / (2 * step), abs=1e-7)
 
 
+@pytest.mark.parametrize("observed", [0, 2])
+def test_a_long_prediction_is_the_same_formula_by_either_way(observed, monkeypatch):
+    specimen = Specimen(109, 24, [2, 3, 4], 4, parametric=22)
+    bn, target = load(specimen, "python"), specimen.names[-1]
+    shortcuts = watch(monkeypatch, bn.Symbolic, "_by_remainder")
+    evidence = specimen.evidence(specimen.names[1 : 1 + observed])
+    formulas = bn.symbolic_marginals(evidence, targets=[target])
+    assert shortcuts
+    assert formulas == bn.Session(evidence).symbolic_marginals(targets=[target])
+    values = [formula(**specimen.point) for formula in formulas[target].values()]
+    assert values == specimen.posterior([target], evidence)
+
+
 def test_reordered_steps_agree_with_elimination(backend, monkeypatch):
     specimen = Specimen(6, 18, [5, 6, 7], 6, parametric=0)
     bn, draw, names = load(specimen, backend), specimen.random, specimen.names

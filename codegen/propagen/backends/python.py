@@ -27,7 +27,16 @@ _SUPPORT_FILES = {
     "": [
         *("errors", "labels", "polynomial", "formula_text", "formula", "tables"),
         *("circuit", "model", "relevance", "witness", "routing", "routes"),
-        *("reordering", "algebra", "lists", "rescaling", "engine", "exact", "lottery"),
+        *(
+            "reordering",
+            "algebra",
+            "lists",
+            "rescaling",
+            "engine",
+            "exact",
+            "symbolic",
+            "lottery",
+        ),
     ],
     "python": ["python_engine"],
     "numpy": [
