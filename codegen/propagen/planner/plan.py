@@ -53,8 +53,7 @@ def operands(product: Product) -> Iterator[Operand]:
         yield product
 
 
-@dataclass(frozen=True)
-class Clique:
+class Clique(NamedTuple):
     """A node of the clique tree.
 
     `name` is unique, and made of ASCII letters, digits and underscores. The potential
@@ -72,8 +71,7 @@ class Clique:
         return tuple(table for factor in self.factors for table in factor)
 
 
-@dataclass(frozen=True)
-class Message:
+class Message(NamedTuple):
     """Equation 7: the sum of `product` over `summed`, a table over `separator`."""
 
     source: str
@@ -84,8 +82,7 @@ class Message:
     inward: bool
 
 
-@dataclass(frozen=True)
-class Fan:
+class Fan(NamedTuple):
     """Two or more cliques that send `clique` a message over `variable` alone."""
 
     variable: str
@@ -93,8 +90,7 @@ class Fan:
     members: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Marginal:
+class Marginal(NamedTuple):
     """P(variable, evidence): the sum of `product` over `summed`.
 
     It covers the variable's own part of a disconnected network. `clique` holds the
@@ -107,8 +103,7 @@ class Marginal:
     product: Product
 
 
-@dataclass(frozen=True)
-class Cost:
+class Cost(NamedTuple):
     """What all marginals take, before evidence and zeros save any of it."""
 
     multiplications: int
@@ -116,8 +111,7 @@ class Cost:
     largest_clique: Clique
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     """`network` is pruned to what the targets and observables depend on.
 
     Each message comes after those that it needs, and only needed ones are listed.

@@ -1,8 +1,8 @@
 """A module to be generated: its settings, and its text."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from propagen.backends.advice import numpy_is_much_faster
 from propagen.backends.options import Options
@@ -13,15 +13,14 @@ from propagen.project.model_options import ModelOptions
 _MATHEMATICA_SUFFIXES = (".wl", ".m")
 
 
-@dataclass(frozen=True)
-class Module:
+class Module(NamedTuple):
     network: Path
     output: Path
     backend: str | None = None
     extras: frozenset[str] = frozenset()
     targets: tuple[str, ...] | None = None
     observables: tuple[str, ...] | None = None
-    model: ModelOptions = field(default_factory=ModelOptions)
+    model: ModelOptions = ModelOptions()
     # Where the project file lists the module.
     place: Place | None = None
 
@@ -41,8 +40,7 @@ class Module:
         return options
 
 
-@dataclass(frozen=True)
-class Built:
+class Built(NamedTuple):
     text: str
     would_gain_from_numpy: bool
 

@@ -3,8 +3,8 @@
 import gzip
 import io
 import zlib
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from bs4.dammit import UnicodeDammit
 
@@ -14,8 +14,7 @@ from propagen.readers import limits
 _GZIP_MARK = b"\x1f\x8b"
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     """Text with `\\n` for every line end, and the encoding that it was read in."""
 
     file: str
