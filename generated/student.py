@@ -975,16 +975,12 @@ class Table:
     @functools.cached_property
     def constants(self) -> list[float]:
         """The table as floats, with a uniform row for each that has parameters."""
-        if not self.has_text and set(map(math.fsum, self.rows)) == {1}:
-            return list(map(float, itertools.chain.from_iterable(self.rows)))
-        values: list[float] = []
-        for row in self.rows:
-            if len(values) in self._written:
-                values += map(float, self._exact_row(len(values), row))
-            else:
-                total = math.fsum(row)
-                values += [entry / total for entry in row]
-        return values
+        rows = self.rows.copy()
+        for start in self._written:
+            at = start // len(self.states)
+            rows[at] = list(map(float, self._exact_row(start, rows[at])))
+        totals = map(math.fsum, rows)
+        return [entry / total for row, total in zip(rows, totals) for entry in row]
 
     def states_with_zero(self) -> set[int]:
         """The states that some row makes impossible, or might through a parameter."""
@@ -1434,6 +1430,8 @@ def items_of(mapping: Any, meaning: str, contents: str) -> list[tuple[Any, Any]]
 # --- Which tables a question needs ----------------------------------------------------
 # A set of tables is an integer whose bit i stands for table i.
 
+FEW_TARGETS = 4
+
 
 def members(tables: int) -> Iterator[int]:
     while tables:
@@ -1464,10 +1462,13 @@ class Graph:
                     waiting[number] += 1
         # For each variable, its own table and those of its ancestors.
         self.ancestry = [1 << number for number in range(len(scopes))]
+        # For each variable, the tables that mention it or one of its ancestors.
+        self.reach = self.mentions.copy()
         self.parents_first = [n for n, count in enumerate(waiting) if not count]
         for parent in self.parents_first:
             for child in children[parent]:
                 self.ancestry[child] |= self.ancestry[parent]
+                self.reach[child] |= self.reach[parent]
                 waiting[child] -= 1
                 if not waiting[child]:
                     self.parents_first.append(child)
@@ -1491,38 +1492,57 @@ class Relevance:
     """
 
     def __init__(self, graph: Graph, question: Question) -> None:
-        self._graph, self.question = graph, question
+        self.graph, self.question = graph, question
         ancestry, informed, observed = graph.ancestry, 0, 0
         for number in question.likelihoods:
             informed |= ancestry[number]
         for number in question.findings:
             informed |= ancestry[number]
             observed |= 1 << number
-        self.informed, self._hidden = informed, informed ^ observed
+        self.informed, self._observed = informed, observed
         self._pieces: list[int] = []
 
     def tables_for(self, targets: Iterable[int]) -> int:
         """What the joint marginal of unobserved targets depends on."""
-        ancestry, families = self._graph.ancestry, self._graph.families
-        barren = touching = 0
+        ancestry, families = self.graph.ancestry, self.graph.families
+        ancestors = touching = 0
         for number in targets:
-            barren |= ancestry[number]
+            ancestors |= ancestry[number]
             touching |= 1 << number
-        waiting = barren = barren & ~self.informed
-        while waiting and self._hidden:
+        barren = waiting = ancestors & ~self.informed
+        if not ancestors & self._observed:
+            return barren | self.pieces_with(ancestors ^ barren)
+        while waiting:
             number = waiting.bit_length() - 1
             waiting ^= 1 << number
             touching |= families[number]
-        return barren | self.pieces_with(touching & self._hidden)
+        return barren | self.pieces_with(touching & (self.informed ^ self._observed))
+
+    def tables_for_each(self, targets: Sequence[int]) -> list[int]:
+        """For many targets, one pass over the network beats a search for each."""
+        if len(targets) <= FEW_TARGETS:
+            return [self.tables_for((number,)) for number in targets]
+        needs = dict.fromkeys(self.question.findings, 0)
+        for number in self.graph.parents_first:
+            if number in needs:
+                continue
+            if self.informed >> number & 1:
+                piece = self._piece(number)
+                needs.update(dict.fromkeys(members(piece & ~self._observed), piece))
+            else:
+                needs[number] = 1 << number
+                for axis in members(self.graph.families[number]):
+                    needs[number] |= needs[axis]
+        return [needs[number] for number in targets]
 
     def has_inner_findings(self) -> bool:
         """Whether findings are ancestors of other findings, and so may separate."""
-        mentions, informed = self._graph.mentions, self.informed
+        mentions, informed = self.graph.mentions, self.informed
         return any(mentions[n] & informed != 1 << n for n in self.question.findings)
 
     def risky(self, used: int) -> int:
         """The pieces outside `used` that could make the evidence impossible."""
-        question, graph, unused = self.question, self._graph, self.informed & ~used
+        question, graph, unused = self.question, self.graph, self.informed & ~used
         if not unused:
             return 0
         suspects = 0
@@ -1549,16 +1569,21 @@ class Relevance:
         return found
 
     def _piece(self, number: int) -> int:
-        families, mentions = self._graph.families, self._graph.mentions
-        findings, hidden = self.question.findings, self._hidden
-        left = self.informed
+        graph, findings = self.graph, self.question.findings
+        left, observed = self.informed, self._observed
+        hidden = left ^ observed
         touching = frontier = 1 << number
         while frontier:
             number = frontier.bit_length() - 1
-            left ^= 1 << number
-            touching |= families[number] & hidden
-            if number not in findings:
-                touching |= mentions[number]
+            if not graph.ancestry[number] & observed:
+                # Nothing blocks the way to any ancestor.
+                left &= ~graph.ancestry[number]
+                touching |= graph.reach[number]
+            else:
+                left ^= 1 << number
+                touching |= graph.families[number] & hidden
+                if number not in findings:
+                    touching |= graph.mentions[number]
             frontier = touching & left
         self._pieces.append(self.informed ^ left)
         return self._pieces[-1]
@@ -1639,10 +1664,6 @@ if TYPE_CHECKING:
         def __setitem__(self, key: Key, message: Any, /) -> None: ...
 
 
-# Beyond this many targets, one set of messages for all beats a set for each.
-FEW_TARGETS = 4
-
-
 class Router:
     """Cuts the plan down to a question.
 
@@ -1656,7 +1677,8 @@ class Router:
         fields = [(1 << end) - (1 << start) for start, end in itertools.pairwise(first)]
         behind = [1 << number for number in range(len(model.tables))]
         states = [sum([fields[axis] for axis in table.scope]) for table in model.tables]
-        self._other_states = [~field for field in fields]
+        self._states = states
+        self._own_states = fields
         self._forks: list[Fork] = [(UNIT, UNIT, 0, (), 0)] * len(behind)
         for slot, (left, right) in model.circuit.steps.items():
             other = left if right == UNIT else right
@@ -1669,14 +1691,10 @@ class Router:
     def _witness(self) -> Witness:
         return Witness(self.model, self.graph)
 
-    def marginal_sums(
-        self, relevance: Relevance, targets: Sequence[int], separately: bool = False
-    ) -> list[Sum]:
+    def marginal_sums(self, relevance: Relevance, targets: Sequence[int]) -> list[Sum]:
         """A sum for each of these unobserved targets."""
-        if len(targets) > FEW_TARGETS and not separately:
-            tables = relevance.tables_for(targets)
-            return [self.toward(number, tables, (number,)) for number in targets]
-        return [self.toward(n, relevance.tables_for((n,)), (n,)) for n in targets]
+        needs = relevance.tables_for_each(targets)
+        return [self.toward(n, tables, (n,)) for n, tables in zip(targets, needs)]
 
     def toward(self, root: int, tables: int, kept: Scope) -> Sum:
         return root, tables & self.graph.parts[self.model.part_of[root]], kept
@@ -1701,63 +1719,93 @@ class Router:
             tables ^= sums[-1][1]
         return sums
 
+    def findings_seen(self, sums: Iterable[Sum], findings: Findings) -> list[int]:
+        """For each sum, the findings that its tables mention."""
+        observed = touched = 0
+        for number, state in findings.items():
+            observed |= 1 << self._first_bits[number] + state
+            touched |= self.graph.mentions[number]
+        seen, by_tables = [], {touched: observed, 0: 0}
+        for _, tables, _ in sums:
+            tables &= touched
+            if tables not in by_tables:
+                states = 0
+                for number in members(tables):
+                    states |= self._states[number]
+                by_tables[tables] = states & observed
+            seen.append(by_tables[tables])
+        return seen
+
+    def walk_all(
+        self, sums: Sequence[Sum], question: Question, arithmetic: Arithmetic
+    ) -> list[Any]:
+        """The sums share messages with each other, and none outlives the question."""
+        known: Known | None = {} if len(sums) > 1 else None
+        return [self.walk(wanted, question, arithmetic, known, 0) for wanted in sums]
+
     def walk(
         self,
-        sums: Iterable[Sum],
+        wanted: Sum,
         question: Question,
         arithmetic: Arithmetic,
-        known: Known,
-    ) -> list[Any]:
-        return [self._walk(wanted, question, arithmetic, known) for wanted in sums]
-
-    def _walk(
-        self, wanted: Sum, question: Question, arithmetic: Arithmetic, known: Known
+        known: Known | None,
+        seen: int,
     ) -> Any:
-        """Go back from the root as far as known messages, and make the rest."""
+        """Go back from the root as far as known messages, and make the rest.
+
+        Where `known` outlives the question, `seen` must come from `findings_seen`.
+        """
         root, whole, targets = wanted
-        forks, mentions, findings = self._forks, self.graph.mentions, question.findings
-        slot, tables, seen = self.model.roots[root], whole, 0
-        for number in findings:
-            if mentions[number] & whole:
-                seen |= 1 << self._first_bits[number] + findings[number]
-        if not whole & (whole - 1):
-            return self._single((whole, targets, seen), question, arithmetic, known)
+        forks, findings = self._forks, question.findings
+        slot, tables = self.model.roots[root], whole
+        if whole.bit_count() < 2:
+            key = whole, targets, seen
+            return self._single(
+                key, question, arithmetic, {} if known is None else known
+            )
         # The plan's messages have the root's variable where needed, but not the others.
         carried = targets and targets != (root,)
         # Products that wait for a side. Recursion would not reach down a long chain.
         waiting: list[list[Any]] = []
         while True:
-            while tables & (tables - 1):
-                slot, right, behind, axes, states = forks[slot]
-                lefts = tables & behind
-                if not lefts:
-                    slot = right
-                elif lefts != tables:
-                    if carried:
-                        axes = self._with_mentions({*dict(axes), *targets})
-                    outside, seen = whole ^ tables, seen & states
-                    kept: Scope = ()
-                    for axis, mentioning in axes:
-                        if axis in findings:
-                            if not mentioning & tables:
-                                seen &= self._other_states[axis]
-                        elif mentioning & tables and (
-                            mentioning & outside or axis in targets
-                        ):
-                            kept += (axis,)
-                    if message := known.get(key := (tables, kept, seen)):
-                        break
-                    waiting.append([key, None, right, tables ^ lefts])
-                    tables = lefts
-            else:
-                message = arithmetic.leaf(tables.bit_length() - 1, question)
+            slot, right, behind, axes, states = forks[slot]
+            lefts = tables & behind
+            if not lefts:
+                slot = right
+                continue
+            if lefts == tables:
+                continue
+            if carried:
+                axes = self._with_mentions({*dict(axes), *targets})
+            outside, seen = whole ^ tables, seen & states
+            kept: Scope = ()
+            for axis, mentioning in axes:
+                if not mentioning & tables:
+                    if seen and axis in findings:
+                        seen ^= seen & self._own_states[axis]
+                elif (mentioning & outside or axis in targets) and axis not in findings:
+                    kept += (axis,)
+            key = tables, kept, seen
+            message = None if known is None else known.get(key)
+            if not message:
+                waiting.append([key, None, right, tables ^ lefts])
+                tables = lefts
+                if lefts & (lefts - 1):
+                    continue
+                message = arithmetic.leaf(lefts.bit_length() - 1, question)
             while waiting:
                 key, first, slot, tables = waiting[-1]
                 if not first:
-                    waiting[-1][1], seen = message, key[2]
-                    break
+                    if tables & (tables - 1):
+                        waiting[-1][1], seen = message, key[2]
+                        break
+                    first, message = message, arithmetic.leaf(
+                        tables.bit_length() - 1, question
+                    )
                 del waiting[-1]
-                message = known[key] = arithmetic.multiply(first, message, key[1])
+                message = arithmetic.multiply(first, message, key[1])
+                if known is not None:
+                    known[key] = message
             else:
                 return message
 
@@ -1821,17 +1869,17 @@ class RouteArithmetic:
         return Route(left.tables | right.tables, frozenset(kept), (left, right))
 
 
-def routes_for(router: Router, sums: Iterable[Sum], question: Question) -> list[Route]:
-    return router.walk(sums, question, RouteArithmetic(router.model), {})
+def routes_for(router: Router, sums: list[Sum], question: Question) -> list[Route]:
+    return router.walk_all(sums, question, RouteArithmetic(router.model))
 
 
 def marginal_routes(
-    router: Router, question: Question, targets: Iterable[int], separately: bool = False
+    router: Router, question: Question, targets: Iterable[int]
 ) -> tuple[dict[int, Route], list[Route]]:
     """A route for each unobserved target, and routes to sums that must not be 0."""
     relevance = Relevance(router.graph, question)
     hidden = [number for number in targets if number not in question.findings]
-    sums = router.marginal_sums(relevance, hidden, separately)
+    sums = router.marginal_sums(relevance, hidden)
     routes = routes_for(router, sums + router.checks(relevance, sums), question)
     return dict(zip(hidden, routes)), routes[len(hidden) :]
 
@@ -1901,7 +1949,7 @@ class Reordering:
     def solve(
         self, router: Router, sums: list[Sum], question: Question
     ) -> list[Factor]:
-        return list(map(self._value, router.walk(sums, question, self, {})))
+        return list(map(self._value, router.walk_all(sums, question, self)))
 
     def leaf(self, number: int, question: Question) -> Deferred:
         factor = self._leaf(number, question)
@@ -2358,6 +2406,57 @@ class Rescaling:
         return product
 
 
+# --- Choosing between ways to the same answer -----------------------------------------
+
+# A sweep's measured microseconds for a multiplication, a step and a level of steps.
+Speeds = collections.namedtuple("Speeds", "product step level")
+# Microseconds that pruned propagation spends on a table, apart from its arithmetic.
+_TABLE_TIME = 7.0
+
+
+class Estimates:
+    """Times are counted in tables, and depend on the plan alone, never on a clock."""
+
+    def __init__(self, model: Model, speeds: Speeds) -> None:
+        circuit, self._count = model.circuit, len(model.sizes)
+        levels = dict.fromkeys(range(UNIT, self._count), 0)
+        work = 0.0
+        for slot, (left, right) in circuit.steps.items():
+            levels[slot] = 1 + max(levels[left], levels[right])
+            work += speeds.step
+            work += speeds.product * circuit.multiplications(slot, model.sizes)
+        waiting = speeds.level * max(levels.values())
+        self._all: float = (waiting + work) / _TABLE_TIME
+        # A few targets take about a third of the steps.
+        self._few: float = (waiting + work / 3) / _TABLE_TIME
+        # The multiplications in a step from which a search for a better order pays.
+        self.worth_reordering: float | None = None
+        if self._few > 5 * self._count:
+            self.worth_reordering = 5 * _TABLE_TIME / speeds.product
+
+    def sweep_is_quick(self, targets: Scope) -> bool:
+        """Too quick to be worth looking at the evidence."""
+        sweep = self._few if len(targets) <= FEW_TARGETS else self._all
+        return sweep < 7 or sweep < len(targets)
+
+    def pruning_pays(self, relevance: Relevance, targets: Scope) -> bool:
+        """Pruning skips what is barren or observed, but takes time for each table."""
+        sweep = self._few if len(targets) <= FEW_TARGETS else self._all
+        # Many targets need messages in all three directions at each step.
+        affordable = sweep / min(3, (len(targets) + 1) / 2)
+        if 2 * len(targets) > self._count:
+            # A sweep makes better use of zeros, so there must be much to remove.
+            return affordable > 5 * self._count and (
+                2 * relevance.informed.bit_count() < self._count
+                or relevance.has_inner_findings()
+            )
+        hidden = [n for n in targets if n not in relevance.question.findings]
+        tables = relevance.informed | relevance.graph.ancestral(hidden)
+        if tables.bit_count() > affordable and relevance.has_inner_findings():
+            tables = relevance.tables_for(hidden)
+        return tables.bit_count() < affordable
+
+
 # --- Numeric answers, safe from underflow ---------------------------------------------
 
 if TYPE_CHECKING:
@@ -2374,13 +2473,7 @@ class Engine:
 
     Floats: type[Algebra]
     Wide: type[Algebra]
-    # Measured microseconds for a multiplication, a step and a level of steps. They only
-    # choose between two ways to the same answer.
-    SWEEP_PRODUCT: float
-    SWEEP_STEP: float
-    SWEEP_LEVEL: float
-    ROUTE_PRODUCT: float
-    ROUTE_STEP = 7.0
+    SPEEDS: Speeds
 
     def __init__(self, model: Model) -> None:
         self.model = model
@@ -2395,54 +2488,20 @@ class Engine:
         return Router(self.model)
 
     @functools.cached_property
-    def _sweep_times(self) -> tuple[float, float]:
-        """Estimates for all targets and for one, which takes a third of the steps."""
-        circuit, sizes = self.model.circuit, self.model.sizes
-        levels = dict.fromkeys(range(UNIT, len(sizes)), 0)
-        work = 0.0
-        for slot, (left, right) in circuit.steps.items():
-            levels[slot] = 1 + max(levels[left], levels[right])
-            work += self.SWEEP_STEP
-            work += self.SWEEP_PRODUCT * circuit.multiplications(slot, sizes)
-        waiting = self.SWEEP_LEVEL * max(levels.values())
-        return waiting + work, waiting + work / 3
+    def _estimates(self) -> Estimates:
+        return Estimates(self.model, self.SPEEDS)
 
     def sweep(self, algebra: Any, question: Question, targets: Scope) -> Distributions:
         """Marginals by the whole plan, prepared once."""
         raise NotImplementedError
 
     def marginals(self, question: Question, targets: Scope) -> Distributions:
-        relevance = self._worth_pruning(question, targets)
-        if relevance:
-            return self.one_way(question, targets, self.solve, relevance)
+        if not self._estimates.sweep_is_quick(targets):
+            relevance = Relevance(self.router.graph, question)
+            if self._estimates.pruning_pays(relevance, targets):
+                return self.one_way(question, targets, self.solve, relevance)
         return self.safely(
             lambda algebra: self.sweep(algebra, question, targets), question
-        )
-
-    def _worth_pruning(self, question: Question, targets: Scope) -> Relevance | None:
-        """Pruning skips what is barren or observed, but takes time for each table."""
-        steps = self._sweep_times[len(targets) <= FEW_TARGETS] / self.ROUTE_STEP
-        if steps < 7 or steps < len(targets):
-            return None
-        relevance = Relevance(self.router.graph, question)
-        hidden = [number for number in targets if number not in question.findings]
-        passes = min(3, (len(targets) + 1) / 2)
-        tables = relevance.informed | self.router.graph.ancestral(hidden)
-        if steps < passes * tables.bit_count() and relevance.has_inner_findings():
-            tables = relevance.tables_for(hidden)
-        steps -= passes * tables.bit_count()
-        if steps < 0 or 2 * len(targets) <= len(self.model.names):
-            return relevance if steps > 0 else None
-        if steps < 4 * passes * tables.bit_count():
-            return None
-        sums, products = self.router.marginal_sums(relevance, hidden), 0
-        for route in in_order(routes_for(self.router, sums, question)):
-            if route.sides:
-                products += self.floats.size(route.sides[0].kept | route.sides[1].kept)
-        return (
-            relevance
-            if self.ROUTE_PRODUCT * products < self.ROUTE_STEP * steps
-            else None
         )
 
     def one_way(
@@ -2480,11 +2539,10 @@ class Engine:
     def _compute(
         self, arithmetic: Arithmetic, sums: list[Sum], question: Question
     ) -> list[Factor]:
-        """Reordering pays only where arithmetic, not overhead, takes the time."""
-        heavy = self._sweep_times[1] > 5 * self.ROUTE_STEP * len(self.model.sizes)
-        if not heavy or len(sums) > FEW_TARGETS:
-            return self.router.walk(sums, question, arithmetic, {})
-        worthwhile = 6 * self.ROUTE_STEP / self.ROUTE_PRODUCT
+        worthwhile = self._estimates.worth_reordering
+        # Many targets gain more from the messages that the plan's order lets them share.
+        if worthwhile is None or len(sums) > FEW_TARGETS:
+            return self.router.walk_all(sums, question, arithmetic)
         reordering = Reordering(self.floats, arithmetic, worthwhile)
         return reordering.solve(self.router, sums, question)
 
@@ -2693,7 +2751,7 @@ class Symbolic:
         model, router = self._model, self._engine.router
         relevance = Relevance(router.graph, question)
         hidden = [number for number in targets if number not in question.findings]
-        sums = router.marginal_sums(relevance, hidden, separately=True)
+        sums = router.marginal_sums(relevance, hidden)
         algebra = self._algebra(question)
         if not self.possible(question, router.checks(relevance, sums)):
             raise model.impossible(question)
@@ -2737,7 +2795,7 @@ class Symbolic:
         terms = self._most_terms(router.graph.parametric, question)
         # With few terms, the messages that targets share are worth more than an order.
         if terms < (500 if len(sums) > 1 else 50):
-            return router.walk(sums, question, algebra, {})
+            return router.walk_all(sums, question, algebra)
         return Reordering(algebra, algebra, 200).solve(router, sums, question)
 
     def _most_terms(self, tables: int, question: Question) -> int:
@@ -3086,7 +3144,7 @@ class ListSweep:
 class PythonEngine(Engine):
     Floats = ListAlgebra
     Wide = DecimalAlgebra
-    SWEEP_PRODUCT, SWEEP_STEP, SWEEP_LEVEL, ROUTE_PRODUCT = 0.04, 0.2, 0.0, 0.06
+    SPEEDS = Speeds(product=0.04, step=0.2, level=0.0)
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
@@ -3178,13 +3236,18 @@ class MessageStore:
     def solve(
         self, algebra: Algebra, sums: list[Sum], question: Question
     ) -> list[Factor]:
-        stored = self._stored[type(algebra)]
+        router, stored = self._router, self._stored[type(algebra)]
         known: Known = stored
-        if self._router.graph.parametric:
-            known = MessagesAt(stored, self._router, question.point)
+        if router.graph.parametric:
+            known = MessagesAt(stored, router, question.point)
         before, arithmetic = len(stored), self._engine.arithmetic(algebra, question)
         try:
-            return self._router.walk(sums, question, arithmetic, known)
+            return [
+                router.walk(wanted, question, arithmetic, known, seen)
+                for wanted, seen in zip(
+                    sums, router.findings_seen(sums, question.findings)
+                )
+            ]
         finally:
             if count := len(stored) - before:
                 self.computed += count

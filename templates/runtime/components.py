@@ -172,7 +172,7 @@ class Components:
     ) -> None:
         self._model = model = engine.model
         self._symbolic, self._question, self._targets = symbolic, question, targets
-        self._routes, _ = marginal_routes(engine.router, question, targets, True)
+        self._routes, _ = marginal_routes(engine.router, question, targets)
         used = 0
         for route in self._routes.values():
             used |= route.tables & engine.router.graph.parametric

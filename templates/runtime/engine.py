@@ -6,13 +6,12 @@ import functools
 import math
 
 from .algebra import wide_numbers
-from .circuit import UNIT
+from .estimates import Estimates, Speeds
 from .model import certain
-from .relevance import Relevance
+from .relevance import FEW_TARGETS, Relevance
 from .reordering import Reordering
 from .rescaling import SAFE_SUM, Rescaling, has_many_findings
-from .routes import in_order, routes_for
-from .routing import FEW_TARGETS, Router
+from .routing import Router
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,13 +36,7 @@ class Engine:
 
     Floats: type[Algebra]
     Wide: type[Algebra]
-    # Measured microseconds for a multiplication, a step and a level of steps. They only
-    # choose between two ways to the same answer.
-    SWEEP_PRODUCT: float
-    SWEEP_STEP: float
-    SWEEP_LEVEL: float
-    ROUTE_PRODUCT: float
-    ROUTE_STEP = 7.0
+    SPEEDS: Speeds
 
     def __init__(self, model: Model) -> None:
         self.model = model
@@ -58,54 +51,20 @@ class Engine:
         return Router(self.model)
 
     @functools.cached_property
-    def _sweep_times(self) -> tuple[float, float]:
-        """Estimates for all targets and for one, which takes a third of the steps."""
-        circuit, sizes = self.model.circuit, self.model.sizes
-        levels = dict.fromkeys(range(UNIT, len(sizes)), 0)
-        work = 0.0
-        for slot, (left, right) in circuit.steps.items():
-            levels[slot] = 1 + max(levels[left], levels[right])
-            work += self.SWEEP_STEP
-            work += self.SWEEP_PRODUCT * circuit.multiplications(slot, sizes)
-        waiting = self.SWEEP_LEVEL * max(levels.values())
-        return waiting + work, waiting + work / 3
+    def _estimates(self) -> Estimates:
+        return Estimates(self.model, self.SPEEDS)
 
     def sweep(self, algebra: Any, question: Question, targets: Scope) -> Distributions:
         """Marginals by the whole plan, prepared once."""
         raise NotImplementedError
 
     def marginals(self, question: Question, targets: Scope) -> Distributions:
-        relevance = self._worth_pruning(question, targets)
-        if relevance:
-            return self.one_way(question, targets, self.solve, relevance)
+        if not self._estimates.sweep_is_quick(targets):
+            relevance = Relevance(self.router.graph, question)
+            if self._estimates.pruning_pays(relevance, targets):
+                return self.one_way(question, targets, self.solve, relevance)
         return self.safely(
             lambda algebra: self.sweep(algebra, question, targets), question
-        )
-
-    def _worth_pruning(self, question: Question, targets: Scope) -> Relevance | None:
-        """Pruning skips what is barren or observed, but takes time for each table."""
-        steps = self._sweep_times[len(targets) <= FEW_TARGETS] / self.ROUTE_STEP
-        if steps < 7 or steps < len(targets):
-            return None
-        relevance = Relevance(self.router.graph, question)
-        hidden = [number for number in targets if number not in question.findings]
-        passes = min(3, (len(targets) + 1) / 2)
-        tables = relevance.informed | self.router.graph.ancestral(hidden)
-        if steps < passes * tables.bit_count() and relevance.has_inner_findings():
-            tables = relevance.tables_for(hidden)
-        steps -= passes * tables.bit_count()
-        if steps < 0 or 2 * len(targets) <= len(self.model.names):
-            return relevance if steps > 0 else None
-        if steps < 4 * passes * tables.bit_count():
-            return None
-        sums, products = self.router.marginal_sums(relevance, hidden), 0
-        for route in in_order(routes_for(self.router, sums, question)):
-            if route.sides:
-                products += self.floats.size(route.sides[0].kept | route.sides[1].kept)
-        return (
-            relevance
-            if self.ROUTE_PRODUCT * products < self.ROUTE_STEP * steps
-            else None
         )
 
     def one_way(
@@ -143,11 +102,10 @@ class Engine:
     def _compute(
         self, arithmetic: Arithmetic, sums: list[Sum], question: Question
     ) -> list[Factor]:
-        """Reordering pays only where arithmetic, not overhead, takes the time."""
-        heavy = self._sweep_times[1] > 5 * self.ROUTE_STEP * len(self.model.sizes)
-        if not heavy or len(sums) > FEW_TARGETS:
-            return self.router.walk(sums, question, arithmetic, {})
-        worthwhile = 6 * self.ROUTE_STEP / self.ROUTE_PRODUCT
+        worthwhile = self._estimates.worth_reordering
+        # Many targets gain more from the messages that the plan's order lets them share.
+        if worthwhile is None or len(sums) > FEW_TARGETS:
+            return self.router.walk_all(sums, question, arithmetic)
         reordering = Reordering(self.floats, arithmetic, worthwhile)
         return reordering.solve(self.router, sums, question)
 

@@ -7,6 +7,7 @@ import functools
 from .array_program import ArrayProgram
 from .arrays import ArrayAlgebra
 from .engine import Engine
+from .estimates import Speeds
 from .wide_arrays import WideArrayAlgebra
 from .workspaces import WideWorkspace, Workspace
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 class NumpyEngine(Engine):
     Floats = ArrayAlgebra
     Wide = WideArrayAlgebra
-    SWEEP_PRODUCT, SWEEP_STEP, SWEEP_LEVEL, ROUTE_PRODUCT = 0.00045, 0.1, 3.5, 0.0006
+    SPEEDS = Speeds(product=0.00045, step=0.1, level=3.5)
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)

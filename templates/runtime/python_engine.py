@@ -6,6 +6,7 @@ import functools
 
 from .circuit import UNIT
 from .engine import Engine
+from .estimates import Speeds
 from .lists import ListAlgebra
 from .model import certain
 from .rescaling import MANY_FINDINGS, checkpoints, has_many_findings, headroom
@@ -214,7 +215,7 @@ class ListSweep:
 class PythonEngine(Engine):
     Floats = ListAlgebra
     Wide = DecimalAlgebra
-    SWEEP_PRODUCT, SWEEP_STEP, SWEEP_LEVEL, ROUTE_PRODUCT = 0.04, 0.2, 0.0, 0.06
+    SPEEDS = Speeds(product=0.04, step=0.2, level=0.0)
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)

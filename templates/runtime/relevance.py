@@ -7,9 +7,11 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable, Iterator, Sequence
 
     from .model import Model, Question
+
+FEW_TARGETS = 4
 
 
 def members(tables: int) -> Iterator[int]:
@@ -41,10 +43,13 @@ class Graph:
                     waiting[number] += 1
         # For each variable, its own table and those of its ancestors.
         self.ancestry = [1 << number for number in range(len(scopes))]
+        # For each variable, the tables that mention it or one of its ancestors.
+        self.reach = self.mentions.copy()
         self.parents_first = [n for n, count in enumerate(waiting) if not count]
         for parent in self.parents_first:
             for child in children[parent]:
                 self.ancestry[child] |= self.ancestry[parent]
+                self.reach[child] |= self.reach[parent]
                 waiting[child] -= 1
                 if not waiting[child]:
                     self.parents_first.append(child)
@@ -68,38 +73,57 @@ class Relevance:
     """
 
     def __init__(self, graph: Graph, question: Question) -> None:
-        self._graph, self.question = graph, question
+        self.graph, self.question = graph, question
         ancestry, informed, observed = graph.ancestry, 0, 0
         for number in question.likelihoods:
             informed |= ancestry[number]
         for number in question.findings:
             informed |= ancestry[number]
             observed |= 1 << number
-        self.informed, self._hidden = informed, informed ^ observed
+        self.informed, self._observed = informed, observed
         self._pieces: list[int] = []
 
     def tables_for(self, targets: Iterable[int]) -> int:
         """What the joint marginal of unobserved targets depends on."""
-        ancestry, families = self._graph.ancestry, self._graph.families
-        barren = touching = 0
+        ancestry, families = self.graph.ancestry, self.graph.families
+        ancestors = touching = 0
         for number in targets:
-            barren |= ancestry[number]
+            ancestors |= ancestry[number]
             touching |= 1 << number
-        waiting = barren = barren & ~self.informed
-        while waiting and self._hidden:
+        barren = waiting = ancestors & ~self.informed
+        if not ancestors & self._observed:
+            return barren | self.pieces_with(ancestors ^ barren)
+        while waiting:
             number = waiting.bit_length() - 1
             waiting ^= 1 << number
             touching |= families[number]
-        return barren | self.pieces_with(touching & self._hidden)
+        return barren | self.pieces_with(touching & (self.informed ^ self._observed))
+
+    def tables_for_each(self, targets: Sequence[int]) -> list[int]:
+        """For many targets, one pass over the network beats a search for each."""
+        if len(targets) <= FEW_TARGETS:
+            return [self.tables_for((number,)) for number in targets]
+        needs = dict.fromkeys(self.question.findings, 0)
+        for number in self.graph.parents_first:
+            if number in needs:
+                continue
+            if self.informed >> number & 1:
+                piece = self._piece(number)
+                needs.update(dict.fromkeys(members(piece & ~self._observed), piece))
+            else:
+                needs[number] = 1 << number
+                for axis in members(self.graph.families[number]):
+                    needs[number] |= needs[axis]
+        return [needs[number] for number in targets]
 
     def has_inner_findings(self) -> bool:
         """Whether findings are ancestors of other findings, and so may separate."""
-        mentions, informed = self._graph.mentions, self.informed
+        mentions, informed = self.graph.mentions, self.informed
         return any(mentions[n] & informed != 1 << n for n in self.question.findings)
 
     def risky(self, used: int) -> int:
         """The pieces outside `used` that could make the evidence impossible."""
-        question, graph, unused = self.question, self._graph, self.informed & ~used
+        question, graph, unused = self.question, self.graph, self.informed & ~used
         if not unused:
             return 0
         suspects = 0
@@ -126,16 +150,21 @@ class Relevance:
         return found
 
     def _piece(self, number: int) -> int:
-        families, mentions = self._graph.families, self._graph.mentions
-        findings, hidden = self.question.findings, self._hidden
-        left = self.informed
+        graph, findings = self.graph, self.question.findings
+        left, observed = self.informed, self._observed
+        hidden = left ^ observed
         touching = frontier = 1 << number
         while frontier:
             number = frontier.bit_length() - 1
-            left ^= 1 << number
-            touching |= families[number] & hidden
-            if number not in findings:
-                touching |= mentions[number]
+            if not graph.ancestry[number] & observed:
+                # Nothing blocks the way to any ancestor.
+                left &= ~graph.ancestry[number]
+                touching |= graph.reach[number]
+            else:
+                left ^= 1 << number
+                touching |= graph.families[number] & hidden
+                if number not in findings:
+                    touching |= graph.mentions[number]
             frontier = touching & left
         self._pieces.append(self.informed ^ left)
         return self._pieces[-1]

@@ -51,7 +51,7 @@ class Reordering:
     def solve(
         self, router: Router, sums: list[Sum], question: Question
     ) -> list[Factor]:
-        return list(map(self._value, router.walk(sums, question, self, {})))
+        return list(map(self._value, router.walk_all(sums, question, self)))
 
     def leaf(self, number: int, question: Question) -> Deferred:
         factor = self._leaf(number, question)

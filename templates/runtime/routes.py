@@ -54,17 +54,17 @@ class RouteArithmetic:
         return Route(left.tables | right.tables, frozenset(kept), (left, right))
 
 
-def routes_for(router: Router, sums: Iterable[Sum], question: Question) -> list[Route]:
-    return router.walk(sums, question, RouteArithmetic(router.model), {})
+def routes_for(router: Router, sums: list[Sum], question: Question) -> list[Route]:
+    return router.walk_all(sums, question, RouteArithmetic(router.model))
 
 
 def marginal_routes(
-    router: Router, question: Question, targets: Iterable[int], separately: bool = False
+    router: Router, question: Question, targets: Iterable[int]
 ) -> tuple[dict[int, Route], list[Route]]:
     """A route for each unobserved target, and routes to sums that must not be 0."""
     relevance = Relevance(router.graph, question)
     hidden = [number for number in targets if number not in question.findings]
-    sums = router.marginal_sums(relevance, hidden, separately)
+    sums = router.marginal_sums(relevance, hidden)
     routes = routes_for(router, sums + router.checks(relevance, sums), question)
     return dict(zip(hidden, routes)), routes[len(hidden) :]
 

@@ -10,7 +10,7 @@ import functools
 import itertools
 
 from .circuit import UNIT
-from .relevance import Graph, Relevance
+from .relevance import Graph, Relevance, members
 from .witness import Witness
 
 TYPE_CHECKING = False
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from typing import Any, Protocol
 
     from .circuit import Axes, Scope
-    from .model import Model, Question
+    from .model import Findings, Model, Question
 
     # A variable to send messages toward, tables of its part to multiply, and the
     # unobserved variables not to sum out.
@@ -39,10 +39,6 @@ if TYPE_CHECKING:
         def __setitem__(self, key: Key, message: Any, /) -> None: ...
 
 
-# Beyond this many targets, one set of messages for all beats a set for each.
-FEW_TARGETS = 4
-
-
 class Router:
     """Cuts the plan down to a question.
 
@@ -56,7 +52,8 @@ class Router:
         fields = [(1 << end) - (1 << start) for start, end in itertools.pairwise(first)]
         behind = [1 << number for number in range(len(model.tables))]
         states = [sum([fields[axis] for axis in table.scope]) for table in model.tables]
-        self._other_states = [~field for field in fields]
+        self._states = states
+        self._own_states = fields
         self._forks: list[Fork] = [(UNIT, UNIT, 0, (), 0)] * len(behind)
         for slot, (left, right) in model.circuit.steps.items():
             other = left if right == UNIT else right
@@ -69,14 +66,10 @@ class Router:
     def _witness(self) -> Witness:
         return Witness(self.model, self.graph)
 
-    def marginal_sums(
-        self, relevance: Relevance, targets: Sequence[int], separately: bool = False
-    ) -> list[Sum]:
+    def marginal_sums(self, relevance: Relevance, targets: Sequence[int]) -> list[Sum]:
         """A sum for each of these unobserved targets."""
-        if len(targets) > FEW_TARGETS and not separately:
-            tables = relevance.tables_for(targets)
-            return [self.toward(number, tables, (number,)) for number in targets]
-        return [self.toward(n, relevance.tables_for((n,)), (n,)) for n in targets]
+        needs = relevance.tables_for_each(targets)
+        return [self.toward(n, tables, (n,)) for n, tables in zip(targets, needs)]
 
     def toward(self, root: int, tables: int, kept: Scope) -> Sum:
         return root, tables & self.graph.parts[self.model.part_of[root]], kept
@@ -101,63 +94,93 @@ class Router:
             tables ^= sums[-1][1]
         return sums
 
+    def findings_seen(self, sums: Iterable[Sum], findings: Findings) -> list[int]:
+        """For each sum, the findings that its tables mention."""
+        observed = touched = 0
+        for number, state in findings.items():
+            observed |= 1 << self._first_bits[number] + state
+            touched |= self.graph.mentions[number]
+        seen, by_tables = [], {touched: observed, 0: 0}
+        for _, tables, _ in sums:
+            tables &= touched
+            if tables not in by_tables:
+                states = 0
+                for number in members(tables):
+                    states |= self._states[number]
+                by_tables[tables] = states & observed
+            seen.append(by_tables[tables])
+        return seen
+
+    def walk_all(
+        self, sums: Sequence[Sum], question: Question, arithmetic: Arithmetic
+    ) -> list[Any]:
+        """The sums share messages with each other, and none outlives the question."""
+        known: Known | None = {} if len(sums) > 1 else None
+        return [self.walk(wanted, question, arithmetic, known, 0) for wanted in sums]
+
     def walk(
         self,
-        sums: Iterable[Sum],
+        wanted: Sum,
         question: Question,
         arithmetic: Arithmetic,
-        known: Known,
-    ) -> list[Any]:
-        return [self._walk(wanted, question, arithmetic, known) for wanted in sums]
-
-    def _walk(
-        self, wanted: Sum, question: Question, arithmetic: Arithmetic, known: Known
+        known: Known | None,
+        seen: int,
     ) -> Any:
-        """Go back from the root as far as known messages, and make the rest."""
+        """Go back from the root as far as known messages, and make the rest.
+
+        Where `known` outlives the question, `seen` must come from `findings_seen`.
+        """
         root, whole, targets = wanted
-        forks, mentions, findings = self._forks, self.graph.mentions, question.findings
-        slot, tables, seen = self.model.roots[root], whole, 0
-        for number in findings:
-            if mentions[number] & whole:
-                seen |= 1 << self._first_bits[number] + findings[number]
-        if not whole & (whole - 1):
-            return self._single((whole, targets, seen), question, arithmetic, known)
+        forks, findings = self._forks, question.findings
+        slot, tables = self.model.roots[root], whole
+        if whole.bit_count() < 2:
+            key = whole, targets, seen
+            return self._single(
+                key, question, arithmetic, {} if known is None else known
+            )
         # The plan's messages have the root's variable where needed, but not the others.
         carried = targets and targets != (root,)
         # Products that wait for a side. Recursion would not reach down a long chain.
         waiting: list[list[Any]] = []
         while True:
-            while tables & (tables - 1):
-                slot, right, behind, axes, states = forks[slot]
-                lefts = tables & behind
-                if not lefts:
-                    slot = right
-                elif lefts != tables:
-                    if carried:
-                        axes = self._with_mentions({*dict(axes), *targets})
-                    outside, seen = whole ^ tables, seen & states
-                    kept: Scope = ()
-                    for axis, mentioning in axes:
-                        if axis in findings:
-                            if not mentioning & tables:
-                                seen &= self._other_states[axis]
-                        elif mentioning & tables and (
-                            mentioning & outside or axis in targets
-                        ):
-                            kept += (axis,)
-                    if message := known.get(key := (tables, kept, seen)):
-                        break
-                    waiting.append([key, None, right, tables ^ lefts])
-                    tables = lefts
-            else:
-                message = arithmetic.leaf(tables.bit_length() - 1, question)
+            slot, right, behind, axes, states = forks[slot]
+            lefts = tables & behind
+            if not lefts:
+                slot = right
+                continue
+            if lefts == tables:
+                continue
+            if carried:
+                axes = self._with_mentions({*dict(axes), *targets})
+            outside, seen = whole ^ tables, seen & states
+            kept: Scope = ()
+            for axis, mentioning in axes:
+                if not mentioning & tables:
+                    if seen and axis in findings:
+                        seen ^= seen & self._own_states[axis]
+                elif (mentioning & outside or axis in targets) and axis not in findings:
+                    kept += (axis,)
+            key = tables, kept, seen
+            message = None if known is None else known.get(key)
+            if not message:
+                waiting.append([key, None, right, tables ^ lefts])
+                tables = lefts
+                if lefts & (lefts - 1):
+                    continue
+                message = arithmetic.leaf(lefts.bit_length() - 1, question)
             while waiting:
                 key, first, slot, tables = waiting[-1]
                 if not first:
-                    waiting[-1][1], seen = message, key[2]
-                    break
+                    if tables & (tables - 1):
+                        waiting[-1][1], seen = message, key[2]
+                        break
+                    first, message = message, arithmetic.leaf(
+                        tables.bit_length() - 1, question
+                    )
                 del waiting[-1]
-                message = known[key] = arithmetic.multiply(first, message, key[1])
+                message = arithmetic.multiply(first, message, key[1])
+                if known is not None:
+                    known[key] = message
             else:
                 return message
 

@@ -38,13 +38,18 @@ class MessageStore:
     def solve(
         self, algebra: Algebra, sums: list[Sum], question: Question
     ) -> list[Factor]:
-        stored = self._stored[type(algebra)]
+        router, stored = self._router, self._stored[type(algebra)]
         known: Known = stored
-        if self._router.graph.parametric:
-            known = MessagesAt(stored, self._router, question.point)
+        if router.graph.parametric:
+            known = MessagesAt(stored, router, question.point)
         before, arithmetic = len(stored), self._engine.arithmetic(algebra, question)
         try:
-            return self._router.walk(sums, question, arithmetic, known)
+            return [
+                router.walk(wanted, question, arithmetic, known, seen)
+                for wanted, seen in zip(
+                    sums, router.findings_seen(sums, question.findings)
+                )
+            ]
         finally:
             if count := len(stored) - before:
                 self.computed += count

@@ -49,7 +49,7 @@ class Symbolic:
         model, router = self._model, self._engine.router
         relevance = Relevance(router.graph, question)
         hidden = [number for number in targets if number not in question.findings]
-        sums = router.marginal_sums(relevance, hidden, separately=True)
+        sums = router.marginal_sums(relevance, hidden)
         algebra = self._algebra(question)
         if not self.possible(question, router.checks(relevance, sums)):
             raise model.impossible(question)
@@ -93,7 +93,7 @@ class Symbolic:
         terms = self._most_terms(router.graph.parametric, question)
         # With few terms, the messages that targets share are worth more than an order.
         if terms < (500 if len(sums) > 1 else 50):
-            return router.walk(sums, question, algebra, {})
+            return router.walk_all(sums, question, algebra)
         return Reordering(algebra, algebra, 200).solve(router, sums, question)
 
     def _most_terms(self, tables: int, question: Question) -> int:

@@ -136,16 +136,12 @@ class Table:
     @functools.cached_property
     def constants(self) -> list[float]:
         """The table as floats, with a uniform row for each that has parameters."""
-        if not self.has_text and set(map(math.fsum, self.rows)) == {1}:
-            return list(map(float, itertools.chain.from_iterable(self.rows)))
-        values: list[float] = []
-        for row in self.rows:
-            if len(values) in self._written:
-                values += map(float, self._exact_row(len(values), row))
-            else:
-                total = math.fsum(row)
-                values += [entry / total for entry in row]
-        return values
+        rows = self.rows.copy()
+        for start in self._written:
+            at = start // len(self.states)
+            rows[at] = list(map(float, self._exact_row(start, rows[at])))
+        totals = map(math.fsum, rows)
+        return [entry / total for row, total in zip(rows, totals) for entry in row]
 
     def states_with_zero(self) -> set[int]:
         """The states that some row makes impossible, or might through a parameter."""

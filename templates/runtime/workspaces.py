@@ -9,8 +9,8 @@ import numpy as np
 from .array_program import Level
 from .arrays import arrange
 from .engine import Underflow
+from .relevance import FEW_TARGETS
 from .rescaling import SAFE_SUM, has_many_findings, headroom
-from .routing import FEW_TARGETS
 from .wide_arrays import ZERO_EXPONENT, narrow, widen
 
 TYPE_CHECKING = False

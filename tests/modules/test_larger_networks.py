@@ -139,7 +139,7 @@ def test_every_way_to_ask_agrees_with_elimination(backend, recipe):
 def test_matrix_kernels_in_floats_and_in_wide_numbers(monkeypatch):
     specimen = Specimen(4, 20, [3, 8, 12], 4, rare=0.5)
     bn, names = load(specimen, "numpy"), specimen.names
-    monkeypatch.setattr(bn.Engine, "_worth_pruning", lambda *_: None)
+    monkeypatch.setattr(bn.Estimates, "sweep_is_quick", lambda *_: True)
     kinds = bn.Workspace, bn.WideWorkspace
     reached = [watch(monkeypatch, kind, "_matrix_calls") for kind in kinds]
     evidence = specimen.evidence(names[::4])

@@ -146,6 +146,13 @@ def test_no_message_that_still_holds_is_computed_again(backend):
     assert counted(session, targets=["X12"]) == 0
 
 
+def test_all_marginals_leave_nothing_to_compute_for_one(backend):
+    bn = propagen.load(example("student"), backend, ["sessions"])
+    session = bn.Session({"L": bn.VARIABLES["L"][0]})
+    session.marginals()
+    assert not any(counted(session, targets=[name]) for name in bn.VARIABLES)
+
+
 def test_a_parameter_affects_only_the_messages_that_it_reaches(backend):
     network = chain(10, 0.9, 0.2).with_parameter("p", "P(X8=t | X7=t)")
     session = propagen.load(network, backend, ["sessions"]).Session()

@@ -32,6 +32,7 @@ _SUPPORT_FILES = {
             "algebra",
             "lists",
             "rescaling",
+            "estimates",
             "engine",
             "exact",
             "symbolic",
