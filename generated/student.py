@@ -238,7 +238,7 @@ def symbolic_evidence_probability(
 
 
 def joint(
-    targets: Iterable[str],
+    targets: Iterable[str] | None,
     evidence: Evidence | None = None,
     *,
     parameters: Point | None = None,
@@ -309,7 +309,7 @@ class Session:
         self._proven = self._findings.copy()
         return answer
 
-    def joint(self, targets: Iterable[str]) -> dict[tuple[str, ...], float]:
+    def joint(self, targets: Iterable[str] | None) -> dict[tuple[str, ...], float]:
         return joint_distribution(_ENGINE, self._question(), targets, self._store.solve)
 
     def symbolic_marginals(
@@ -622,9 +622,14 @@ class Formula:
         return Formula(ring, top, {0: scale}, names)
 
     @staticmethod
-    def of(value: Any) -> Formula:
-        """A number as a constant formula; a formula as it is."""
-        return value if isinstance(value, Formula) else Formula.from_terms({(): value})
+    def of(value: Any, meaning: str = "a coefficient") -> Formula:
+        """A number, or a formula of any generated module, as a formula of this one."""
+        if isinstance(value, Formula):
+            return value
+        if hasattr(value, "term_count"):
+            parts = value._ring, value._top, value._bottom
+            return Formula(*parts, value._accepted, value._exact)
+        return Formula.from_terms({(): exact_number(value, meaning)})
 
     @property
     def numerator(self) -> Formula:
@@ -724,6 +729,8 @@ class Formula:
         return Formula(self._ring, top, self._bottom, self._accepted, self._exact)
 
     def __pow__(self, exponent: int) -> Formula:
+        if exponent % 1:
+            raise ValueError(f"a formula's exponent must be whole, not {exponent!r}")
         if exponent < 0:
             return 1 / self**-exponent
         if exponent < 2:
@@ -732,7 +739,7 @@ class Formula:
         return half * half * self ** (exponent % 2)
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Formula):
+        if hasattr(other, "term_count"):
             return not self - other
         if hasattr(other, "as_integer_ratio") and math.isfinite(other):  # type: ignore[arg-type]
             return not self - other
@@ -1080,6 +1087,13 @@ ENTRY_COST = 6
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
+def table_scope(
+    family: Iterable[str], numbers: Mapping[str, int], sizes: Sequence[int]
+) -> Scope:
+    """The axes of a table. A variable with one state needs none."""
+    return tuple([numbers[name] for name in family if sizes[numbers[name]] > 1])
+
+
 def group_axes(
     left: Scope, right: Scope, kept: frozenset[int]
 ) -> tuple[Scope, Scope, Scope, Scope]:
@@ -1276,9 +1290,7 @@ class Model:
         self.tables = []
         for name in self.names:
             parents, rows = tables[name]
-            family = [self.numbers[member] for member in (*parents, name)]
-            # A variable with one state needs no axis.
-            scope = tuple([number for number in family if self.sizes[number] > 1])
+            scope = table_scope((*parents, name), self.numbers, self.sizes)
             self.tables.append(Table((*parents, name), scope, variables, rows))
         self.parametric = [i for i, table in enumerate(self.tables) if table.parameters]
         self.used = {
@@ -1430,6 +1442,7 @@ def items_of(mapping: Any, meaning: str, contents: str) -> list[tuple[Any, Any]]
 # --- Which tables a question needs ----------------------------------------------------
 # A set of tables is an integer whose bit i stands for table i.
 
+# Up to this many targets are served one by one, and more by a pass over everything.
 FEW_TARGETS = 4
 
 
@@ -1825,92 +1838,6 @@ class Router:
 
     def _with_mentions(self, axes: Iterable[int]) -> Sequence[tuple[int, int]]:
         return tuple([(axis, self.graph.mentions[axis]) for axis in sorted(axes)])
-
-
-# --- One-way propagation written down, to be measured, reordered or run several times -
-
-
-class Route:
-    """How to get the product of `tables`, summed down to `kept`. It holds no numbers.
-
-    It is table `number`, or else the product of two other routes.
-    """
-
-    __slots__ = ("kept", "number", "sides", "tables")
-
-    def __init__(
-        self,
-        tables: int,
-        kept: frozenset[int],
-        sides: tuple[Route, Route] | None = None,
-        number: int = UNIT,
-    ) -> None:
-        self.tables, self.kept, self.number, self.sides = tables, kept, number, sides
-
-
-# The empty product.
-NOTHING = Route(0, frozenset())
-
-
-class RouteArithmetic:
-    def __init__(self, model: Model) -> None:
-        self._model = model
-        self._leaves = {UNIT: NOTHING}
-
-    def leaf(self, number: int, question: Question) -> Route:
-        if number not in self._leaves:
-            kept = frozenset(self._model.tables[number].scope).difference(
-                question.findings
-            )
-            self._leaves[number] = Route(1 << number, kept, None, number)
-        return self._leaves[number]
-
-    def multiply(self, left: Route, right: Route, kept: Axes) -> Route:
-        return Route(left.tables | right.tables, frozenset(kept), (left, right))
-
-
-def routes_for(router: Router, sums: list[Sum], question: Question) -> list[Route]:
-    return router.walk_all(sums, question, RouteArithmetic(router.model))
-
-
-def marginal_routes(
-    router: Router, question: Question, targets: Iterable[int]
-) -> tuple[dict[int, Route], list[Route]]:
-    """A route for each unobserved target, and routes to sums that must not be 0."""
-    relevance = Relevance(router.graph, question)
-    hidden = [number for number in targets if number not in question.findings]
-    sums = router.marginal_sums(relevance, hidden)
-    routes = routes_for(router, sums + router.checks(relevance, sums), question)
-    return dict(zip(hidden, routes)), routes[len(hidden) :]
-
-
-def in_order(roots: Iterable[Route]) -> list[Route]:
-    """All routes behind these, each once, and each after its sides."""
-    order: dict[Route, None] = {}
-    for root in roots:
-        found = [] if root in order else [root]
-        for route in found:
-            found += [side for side in route.sides or () if side not in order]
-        order.update(dict.fromkeys(reversed(found)))
-    return list(order)
-
-
-def follow(
-    arithmetic: Arithmetic,
-    order: Iterable[Route],
-    question: Question,
-    values: dict[Route, Factor] | None = None,
-) -> dict[Route, Factor]:
-    """Compute the routes in order, adding to the `values` that are already known."""
-    values = {} if values is None else values
-    multiply = arithmetic.multiply
-    for route in order:
-        if route.sides is None:
-            values[route] = arithmetic.leaf(route.number, question)
-        else:
-            left, right = route.sides
-            values[route] = multiply(values[left], values[right], route.kept)
-    return values
 
 
 # --- Reordering the costly steps of one question --------------------------------------
@@ -2893,10 +2820,8 @@ class Lottery:
                     f"a lottery lists (outcome, weight) pairs, not {pair!r}"
                 )
             outcome, weight = pair
-            if not isinstance(weight, Formula):
-                weight = Formula.of(exact_number(weight, "the weight of an outcome"))
             self._outcomes.append(model.findings(outcome))
-            self._weights.append(weight)
+            self._weights.append(Formula.of(weight, "the weight of an outcome"))
         if len({frozenset(outcome) for outcome in self._outcomes}) > 1:
             raise ValueError("a lottery's outcomes must be over the same variables")
         if len({frozenset(o.items()) for o in self._outcomes}) < len(self._outcomes):
@@ -3161,23 +3086,106 @@ class PythonEngine(Engine):
         return marginals
 
 
+# --- One-way propagation written down, to be measured, reordered or run several times -
+
+
+class Route:
+    """How to get the product of `tables`, summed down to `kept`. It holds no numbers.
+
+    It is table `number`, or else the product of two other routes.
+    """
+
+    __slots__ = ("kept", "number", "sides", "tables")
+
+    def __init__(
+        self,
+        tables: int,
+        kept: frozenset[int],
+        sides: tuple[Route, Route] | None = None,
+        number: int = UNIT,
+    ) -> None:
+        self.tables, self.kept, self.number, self.sides = tables, kept, number, sides
+
+
+# The empty product.
+NOTHING = Route(0, frozenset())
+
+
+class RouteArithmetic:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._leaves = {UNIT: NOTHING}
+
+    def leaf(self, number: int, question: Question) -> Route:
+        if number not in self._leaves:
+            kept = frozenset(self._model.tables[number].scope).difference(
+                question.findings
+            )
+            self._leaves[number] = Route(1 << number, kept, None, number)
+        return self._leaves[number]
+
+    def multiply(self, left: Route, right: Route, kept: Axes) -> Route:
+        return Route(left.tables | right.tables, frozenset(kept), (left, right))
+
+
+def routes_for(router: Router, sums: list[Sum], question: Question) -> list[Route]:
+    return router.walk_all(sums, question, RouteArithmetic(router.model))
+
+
+def marginal_routes(
+    router: Router, question: Question, targets: Iterable[int]
+) -> tuple[dict[int, Route], list[Route]]:
+    """A route for each unobserved target, and routes to sums that must not be 0."""
+    relevance = Relevance(router.graph, question)
+    hidden = [number for number in targets if number not in question.findings]
+    sums = router.marginal_sums(relevance, hidden)
+    routes = routes_for(router, sums + router.checks(relevance, sums), question)
+    return dict(zip(hidden, routes)), routes[len(hidden) :]
+
+
+def in_order(roots: Iterable[Route]) -> list[Route]:
+    """All routes behind these, each once, and each after its sides."""
+    order: dict[Route, None] = {}
+    for root in roots:
+        found = [] if root in order else [root]
+        for route in found:
+            found += [side for side in route.sides or () if side not in order]
+        order.update(dict.fromkeys(reversed(found)))
+    return list(order)
+
+
+def follow(
+    arithmetic: Arithmetic,
+    order: Iterable[Route],
+    question: Question,
+    values: dict[Route, Factor] | None = None,
+) -> dict[Route, Factor]:
+    """Compute the routes in order, adding to the `values` that are already known."""
+    values = {} if values is None else values
+    multiply = arithmetic.multiply
+    for route in order:
+        if route.sides is None:
+            values[route] = arithmetic.leaf(route.number, question)
+        else:
+            left, right = route.sides
+            values[route] = multiply(values[left], values[right], route.kept)
+    return values
+
+
 # --- The joint distribution of any targets --------------------------------------------
 
 MAX_JOINT_STATES = 2**20
 
 
 def joint_distribution(
-    engine: Engine,
-    question: Question,
-    names: Iterable[str],
-    solve: Solve,
+    engine: Engine, question: Question, names: Iterable[str] | None, solve: Solve
 ) -> dict[tuple[str, ...], float]:
     """Messages carry the targets along, so they need not share a clique."""
     model, router, findings = engine.model, engine.router, question.findings
-    targets = [
-        model.target(name) for name in ([names] if isinstance(names, str) else names)
-    ]
-    if len(set(targets)) < len(targets):
+    if not (names is None or isinstance(names, (str, int))):
+        names = list(names)
+    targets = model.chosen(names)
+    if isinstance(names, list) and len(targets) < len(names):
         raise ValueError("the targets of a joint distribution must be distinct")
     if engine.floats.size(targets) > MAX_JOINT_STATES:
         raise TableTooLarge(

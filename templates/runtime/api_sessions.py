@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def joint(
-    targets: Iterable[str],
+    targets: Iterable[str] | None,
     evidence: Evidence | None = None,
     *,
     parameters: Point | None = None,
@@ -88,7 +88,7 @@ class Session:
         self._proven = self._findings.copy()
         return answer
 
-    def joint(self, targets: Iterable[str]) -> dict[tuple[str, ...], float]:
+    def joint(self, targets: Iterable[str] | None) -> dict[tuple[str, ...], float]:
         return joint_distribution(_ENGINE, self._question(), targets, self._store.solve)
 
     def symbolic_marginals(

@@ -20,6 +20,13 @@ ENTRY_COST = 6
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
+def table_scope(
+    family: Iterable[str], numbers: Mapping[str, int], sizes: Sequence[int]
+) -> Scope:
+    """The axes of a table. A variable with one state needs none."""
+    return tuple([numbers[name] for name in family if sizes[numbers[name]] > 1])
+
+
 def group_axes(
     left: Scope, right: Scope, kept: frozenset[int]
 ) -> tuple[Scope, Scope, Scope, Scope]:

@@ -71,6 +71,8 @@ def state_codes(model: Model, number: int, column: Any) -> Array:
 def parameter_column(model: Model, name: str, column: Any) -> Array:
     if name not in model.parameters:
         raise ValueError(unknown_name("parameter", name, model.parameters))
+    if getattr(column, "dtype", None) in ("float32", "float16"):
+        column = np.asarray(column).astype(str)  # each stands for its shortest decimal
     try:
         values = np.asarray(column, dtype=float)
     except (TypeError, ValueError):

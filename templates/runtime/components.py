@@ -8,6 +8,7 @@ import math
 from .algebra import wide_numbers
 from .errors import TableTooLarge
 from .formula import Formula
+from .polytope import is_affine
 from .relevance import members
 from .rescaling import SAFE_SUM
 from .routes import follow, in_order, marginal_routes
@@ -33,7 +34,7 @@ def theorem_1_obstacle(model: Model, tables: Iterable[int]) -> str | None:
     owners: dict[str, str] = {}
     for table in map(model.tables.__getitem__, sorted(tables)):
         for position, entry in table.entries.items():
-            if any(sum(n for _, n in powers) > 1 for powers, _ in entry.floats):
+            if not is_affine(entry.terms):
                 return f"{table.entry_name(position)} = {entry.text} is not affine"
         for name in table.parameters:
             if owners.setdefault(name, table.name) != table.name:

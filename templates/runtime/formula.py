@@ -90,9 +90,14 @@ class Formula:
         return Formula(ring, top, {0: scale}, names)
 
     @staticmethod
-    def of(value: Any) -> Formula:
-        """A number as a constant formula; a formula as it is."""
-        return value if isinstance(value, Formula) else Formula.from_terms({(): value})
+    def of(value: Any, meaning: str = "a coefficient") -> Formula:
+        """A number, or a formula of any generated module, as a formula of this one."""
+        if isinstance(value, Formula):
+            return value
+        if hasattr(value, "term_count"):
+            parts = value._ring, value._top, value._bottom
+            return Formula(*parts, value._accepted, value._exact)
+        return Formula.from_terms({(): exact_number(value, meaning)})
 
     @property
     def numerator(self) -> Formula:
@@ -192,6 +197,8 @@ class Formula:
         return Formula(self._ring, top, self._bottom, self._accepted, self._exact)
 
     def __pow__(self, exponent: int) -> Formula:
+        if exponent % 1:
+            raise ValueError(f"a formula's exponent must be whole, not {exponent!r}")
         if exponent < 0:
             return 1 / self**-exponent
         if exponent < 2:
@@ -200,7 +207,7 @@ class Formula:
         return half * half * self ** (exponent % 2)
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Formula):
+        if hasattr(other, "term_count"):
             return not self - other
         if hasattr(other, "as_integer_ratio") and math.isfinite(other):  # type: ignore[arg-type]
             return not self - other

@@ -19,17 +19,14 @@ MAX_JOINT_STATES = 2**20
 
 
 def joint_distribution(
-    engine: Engine,
-    question: Question,
-    names: Iterable[str],
-    solve: Solve,
+    engine: Engine, question: Question, names: Iterable[str] | None, solve: Solve
 ) -> dict[tuple[str, ...], float]:
     """Messages carry the targets along, so they need not share a clique."""
     model, router, findings = engine.model, engine.router, question.findings
-    targets = [
-        model.target(name) for name in ([names] if isinstance(names, str) else names)
-    ]
-    if len(set(targets)) < len(targets):
+    if not (names is None or isinstance(names, (str, int))):
+        names = list(names)
+    targets = model.chosen(names)
+    if isinstance(names, list) and len(targets) < len(names):
         raise ValueError("the targets of a joint distribution must be distinct")
     if engine.floats.size(targets) > MAX_JOINT_STATES:
         raise TableTooLarge(

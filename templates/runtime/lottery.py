@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .formula import Formula, exact_number
+from .formula import Formula
 from .model import Question
 from .tables import written_fraction
 
@@ -30,10 +30,8 @@ class Lottery:
                     f"a lottery lists (outcome, weight) pairs, not {pair!r}"
                 )
             outcome, weight = pair
-            if not isinstance(weight, Formula):
-                weight = Formula.of(exact_number(weight, "the weight of an outcome"))
             self._outcomes.append(model.findings(outcome))
-            self._weights.append(weight)
+            self._weights.append(Formula.of(weight, "the weight of an outcome"))
         if len({frozenset(outcome) for outcome in self._outcomes}) > 1:
             raise ValueError("a lottery's outcomes must be over the same variables")
         if len({frozenset(o.items()) for o in self._outcomes}) < len(self._outcomes):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import collections
 import math
 
-from .circuit import Circuit
+from .circuit import Circuit, table_scope
 from .errors import ImpossibleEvidence, unknown_name
 from .formula import exact_number
 from .labels import match_label
@@ -60,9 +60,7 @@ class Model:
         self.tables = []
         for name in self.names:
             parents, rows = tables[name]
-            family = [self.numbers[member] for member in (*parents, name)]
-            # A variable with one state needs no axis.
-            scope = tuple([number for number in family if self.sizes[number] > 1])
+            scope = table_scope((*parents, name), self.numbers, self.sizes)
             self.tables.append(Table((*parents, name), scope, variables, rows))
         self.parametric = [i for i, table in enumerate(self.tables) if table.parameters]
         self.used = {

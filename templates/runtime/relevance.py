@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
     from .model import Model, Question
 
+# Up to this many targets are served one by one, and more by a pass over everything.
 FEW_TARGETS = 4
 
 

@@ -92,3 +92,10 @@ def test_bad_columns_name_their_row():
     ]:
         with pytest.raises(ValueError, match=cause):
             bn.marginals_batch(cases, parameters={"p": p})
+
+
+def test_single_precision_columns_stand_for_their_shortest_decimals():
+    node = Node("A", ["x", "y", "z"], ["p", "q", "1 - p - q"])
+    bn = propagen.load(Network([node], ["p", "q"]), "numpy")
+    frame = pd.DataFrame({"p": [0.2], "q": [0.8]}, dtype="float32")
+    assert bn.marginals_batch(parameters=dict(frame))["A"].tolist() == [[0.2, 0.8, 0]]

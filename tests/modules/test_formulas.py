@@ -4,7 +4,9 @@ from fractions import Fraction
 
 import pytest
 import sympy
+from builders import binary
 
+import propagen
 from propagen.templates.runtime.formula import Formula, symbol
 
 p, q = symbol("p"), symbol("q")
@@ -61,3 +63,22 @@ def test_values_are_checked():
 
 def test_formulas_can_be_copied():
     assert copy.deepcopy(p / q) == pickle.loads(pickle.dumps(p / q)) == p / q
+
+
+def test_only_whole_powers_are_taken():
+    assert p**2.0 == p * p
+    for exponent in (0.5, 2.5, Fraction(-1, 2)):
+        with pytest.raises(ValueError, match="whole"):
+            p**exponent
+
+
+def test_formulas_of_two_modules_combine():
+    one, other = (
+        propagen.load(propagen.Network([binary("A", entry)], ["p"]))
+        for entry in ("p", "p/2")
+    )
+    f, g = (bn.symbolic_marginals()["A"]["t"] for bn in (one, other))
+    assert f == 2 * g != g
+    assert str((f - g) / (1 + g)) == "p/(p + 2)"
+    lottery = [({"A": "t"}, g), ({"A": "f"}, 1 - g)]
+    assert one.symbolic_marginals(lottery=lottery)["A"]["t"] == g

@@ -188,6 +188,14 @@ def test_sessions_are_independent_and_memory_is_bounded(backend):
     assert (roomy.evidence, tight.evidence) == ({"X0": "t"}, {})
 
 
+def test_a_joint_of_all_targets(backend):
+    bn = propagen.load(chain(1, 0.9, 0.2), backend, ["sessions"])
+    assert list(bn.joint(None).values()) == approx([0.45, 0.05, 0.1, 0.4])
+    assert (
+        bn.joint(iter(["X1"])) == bn.joint("X1") == approx({("t",): 0.55, ("f",): 0.45})
+    )
+
+
 def test_a_huge_joint_is_refused(backend):
     network = grid(6)
     bn = propagen.load(network, backend, ["sessions"])

@@ -18,56 +18,30 @@ _MAX_MESSAGE_ENTRIES = {"python": 30_000_000, "numpy": 500_000_000}
 
 # Files of templates/runtime. Public functions come first, and a class after its base.
 _PUBLIC_FILES = {
-    "": ["api"],
-    "numpy": ["api_batch"],
-    "analysis": ["api_analysis"],
-    "sessions": ["api_sessions"],
+    "": "api",
+    "numpy": "api_batch",
+    "analysis": "api_analysis",
+    "sessions": "api_sessions",
 }
 _SUPPORT_FILES = {
-    "": [
-        *("errors", "labels", "polynomial", "formula_text", "formula", "tables"),
-        *("circuit", "model", "relevance", "witness", "routing", "routes"),
-        *(
-            "reordering",
-            "algebra",
-            "lists",
-            "rescaling",
-            "estimates",
-            "engine",
-            "exact",
-            "symbolic",
-            "lottery",
-        ),
-    ],
-    "python": ["python_engine"],
-    "numpy": [
-        "arrays",
-        "wide_arrays",
-        "array_program",
-        "workspaces",
-        "numpy_engine",
-        "columns",
-        "batch",
-    ],
-    "analysis": [
-        *("components", "derivatives", "polytope", "bernstein", "region"),
-        *("subdivision", "vertex_grid", "fractional", "vertices", "bounding"),
-    ],
-    "sessions": ["joint", "store"],
+    "": """errors labels polynomial formula_text formula tables circuit model relevance
+        witness routing reordering algebra lists rescaling estimates engine exact symbolic
+        lottery""",
+    "python": "python_engine",
+    "numpy": """arrays wide_arrays array_program workspaces numpy_engine columns routes
+        batch""",
+    "analysis": """routes components derivatives polytope bernstein region subdivision
+        vertex_grid fractional vertices bounding""",
+    "sessions": "routes joint store",
 }
 _EXPORTS = {
-    "": [
-        *("OBSERVABLES", "PARAMETERS", "TARGETS", "VARIABLES", "Formula", "Parameter"),
-        *("FormulaTooLarge", "ImpossibleEvidence", "TableTooLarge", "symbol"),
-        *("marginals", "evidence_probability", "log_evidence_probability"),
-        *("symbolic_marginals", "symbolic_evidence_probability"),
-    ],
-    "numpy": ["marginals_batch"],
-    "analysis": [
-        *("Bounds", "Components", "Response", "Sensitivity", "bounds"),
-        *("canonical_components", "gradient", "responses", "sensitivities"),
-    ],
-    "sessions": ["Session", "joint"],
+    "": """OBSERVABLES PARAMETERS TARGETS VARIABLES Formula Parameter FormulaTooLarge
+        ImpossibleEvidence TableTooLarge symbol marginals evidence_probability
+        log_evidence_probability symbolic_marginals symbolic_evidence_probability""",
+    "numpy": "marginals_batch",
+    "analysis": """Bounds Components Response Sensitivity bounds canonical_components
+        gradient responses sensitivities""",
+    "sessions": "Session joint",
 }
 
 
@@ -76,8 +50,9 @@ def render(plan: Plan, options: Options) -> str:
     network = plan.network
     features = ["", options.backend, *sorted(options.extras)]
 
-    def chosen(table: dict[str, list[str]]) -> list[str]:
-        return [name for feature in features for name in table.get(feature, [])]
+    def chosen(table: dict[str, str]) -> list[str]:
+        names = " ".join(table.get(feature, "") for feature in features).split()
+        return list(dict.fromkeys(names))
 
     imports, sections = paste(chosen(_PUBLIC_FILES) + chosen(_SUPPORT_FILES))
     plan_source = render_plan(plan)

@@ -5,7 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from propagen.network.model import Network
-from propagen.templates.runtime.circuit import UNIT, Circuit
+from propagen.templates.runtime.circuit import UNIT, Circuit, table_scope
 from propagen.templates.runtime.lists import positions, step_shape
 
 # Written-out code is three times as fast as the general kernel, but must be compiled.
@@ -42,7 +42,7 @@ def _record(network: Network, plan_source: str) -> tuple[Circuit, list[int]]:
     numbers = {name: number for number, name in enumerate(network.variables)}
     sizes = [len(variable.states) for variable in network.variables.values()]
     scopes = [
-        tuple(numbers[n] for n in (*variable.parents, name) if sizes[numbers[n]] > 1)
+        table_scope((*variable.parents, name), numbers, sizes)
         for name, variable in network.variables.items()
     ]
     circuit = Circuit(numbers, scopes)
