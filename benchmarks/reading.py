@@ -1,7 +1,7 @@
 """Times reading diabetes.bif beside pyAgrum, and at ten times its size."""
 
 import gzip
-import os
+import json
 import re
 import statistics
 import subprocess
@@ -9,37 +9,43 @@ import sys
 import tempfile
 from pathlib import Path
 
+from .networks import public_file
+from .timing import check, header, row
+
 RUNS = 3
 COPIES = 10
 
 # Each run has a process of its own, so that no cache is warm. propagen's time includes
 # importing its parser and building the grammar, which happen on the first read.
 _TIMED = """
-import sys, time, {module}
+import sys, time, {0}
 start = time.perf_counter()
-{module}.{function}(sys.argv[1])
-print(time.perf_counter() - start)
+network = {0}.{1}(sys.argv[1])
+print([time.perf_counter() - start, sum(float(entry) ** 2 for entry in {2})])
 """
+_OURS = _TIMED.format(
+    "propagen",
+    "read",
+    "(e for v in network.variables.values() for row in v.rows for e in row)",
+)
+_THEIRS = _TIMED.format(
+    "pyagrum",
+    "loadBN",
+    "(e for n in network.nodes() for e in network.cpt(n).toarray().flat)",
+)
 
 
 def run() -> None:
-    data = os.environ.get("PROPAGEN_TEST_DATA")
-    if not data:
-        sys.exit("set PROPAGEN_TEST_DATA to the folder that holds networks/")
-    zipped = Path(data, "networks", "diabetes.bif.gz").read_bytes()
-    text = gzip.decompress(zipped).decode()
-    print("| File | MB | propagen (s) | pyAgrum (s) | Ratio | propagen (s per MB) |")
-    print("|---|---:|---:|---:|---:|---:|")
+    text = gzip.decompress(public_file("diabetes").read_bytes()).decode()
+    header("File", "MB", "propagen (s)", "pyAgrum (s)", "Ratio", "propagen (s per MB)")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "network.bif")
         for title, copies in (("diabetes", 1), (f"diabetes, {COPIES} times", COPIES)):
             megabytes = path.write_text(_repeated(text, copies)) / 1e6
-            ours = _seconds("propagen", "read", path)
-            theirs = _seconds("pyagrum", "loadBN", path)
-            print(
-                f"| {title} | {megabytes:.1f} | {ours:.2f} | {theirs:.2f} "
-                f"| {ours / theirs:.2f} | {ours / megabytes:.3f} |"
-            )
+            ours, squares = _measure(_OURS, path)
+            theirs, expected = _measure(_THEIRS, path)
+            check([squares / expected], [1], 1e-6)  # pyAgrum reads in single precision
+            row(title, megabytes, ours, theirs, ours / theirs, ours / megabytes)
 
 
 def _repeated(text: str, copies: int) -> str:
@@ -63,13 +69,8 @@ def _tables(text: str, copy: int) -> str:
     return re.sub(r"(\.\d+);", rf"\g<1>{'0' * copy};", text)
 
 
-def _seconds(module: str, function: str, path: Path) -> float:
-    script = _TIMED.format(module=module, function=function)
+def _measure(script: str, path: Path) -> list[float]:
+    """The seconds, and the sum of the squares of all entries."""
     command = [sys.executable, "-c", script, str(path)]
-    return statistics.median(
-        float(subprocess.check_output(command)) for _ in range(RUNS)
-    )
-
-
-if __name__ == "__main__":
-    run()
+    runs = [json.loads(subprocess.check_output(command)) for _ in range(RUNS)]
+    return list(map(statistics.median, zip(*runs)))

@@ -1,7 +1,7 @@
 """From 500 to 5,000 variables: milliseconds at 5,000, and how many times longer that is."""
 
+import math
 import random
-from collections.abc import Callable
 from typing import Any
 
 import propagen
@@ -20,6 +20,7 @@ def run() -> None:
         "One target",
         "All, half observed",
     ]
+    stages += ["log P(e), 20 findings", "log P(e), half observed"]
     header("Network", "Back end", *stages)
     for kind in ("chain", "naive"):
         for backend in ("python", "numpy"):
@@ -38,19 +39,31 @@ def _stages(name: str, backend: str) -> list[float]:
     module, names = importing.answers[0], list(network.variables)[1:]
     sample = sampler(network, chance)
 
-    def querying(count: int, targets: Any) -> float:
-        worlds = [sample() for _ in range(8)]
-        cases = [{n: w[n] for n in chance.sample(names, count)} for w in worlds]
-        ask: Callable[[Any], Any] = lambda e: module.marginals(e, targets=targets)
-        result = timed(ask, cases)
+    def cases_of(count: int) -> list[dict[str, str]]:
+        worlds = [sample() for _ in range(20)]
+        return [{n: world[n] for n in chance.sample(names, count)} for world in worlds]
+
+    def querying(cases: list[dict[str, str]], targets: Any) -> float:
+        result = timed(lambda e: module.marginals(e, targets=targets), cases)
         for evidence, answer in zip(cases, result.answers):
             other = module.marginals(evidence, targets=None if targets else ["X0"])
             check(answer["X0"].values(), other["X0"].values())
         return result.seconds
 
-    queries = [
-        querying(20, None),
-        querying(20, ["X0"]),
-        querying(len(names) // 2, None),
+    def weighing(cases: list[dict[str, str]]) -> float:
+        result = timed(module.log_evidence_probability, cases)
+        for evidence, logarithm in zip(cases, result.answers):
+            marginal = module.marginals(evidence, targets=["X0"])["X0"]
+            state = max(marginal, key=marginal.get)
+            both = module.log_evidence_probability(evidence | {"X0": state})
+            check([both - logarithm], [math.log(marginal[state])])
+        return result.seconds
+
+    few, half = cases_of(20), cases_of(len(names) // 2)
+    queries = [querying(few, None), querying(few, ["X0"]), querying(half, None)]
+    return [
+        generating.seconds,
+        importing.seconds,
+        *queries,
+        *map(weighing, (few, half)),
     ]
-    return [generating.seconds, importing.seconds, *queries]

@@ -1,6 +1,7 @@
 """Time and peak memory of `propagen score` as the number of rows grows."""
 
 import csv
+import functools
 import random
 import subprocess
 import sys
@@ -9,6 +10,8 @@ import time
 from pathlib import Path
 
 import propagen
+
+from .timing import check, header, row
 
 NETWORK = Path(__file__).parents[1] / "examples" / "pump.bif"
 TARGETS = ("Bearing", "Strainer")
@@ -44,18 +47,33 @@ def measure(cases: Path, output: Path) -> tuple[float, float]:
     return seconds, int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
+def check_scores(output: Path, count: int) -> None:
+    """Every row, against single calls of the other back end."""
+    module = propagen.load(propagen.read(NETWORK))
+    observables = [name for name in module.VARIABLES if name not in TARGETS]
+
+    @functools.cache
+    def expected(*cells: str) -> dict[str, float]:
+        evidence = {name: cell or None for name, cell in zip(observables, cells)}
+        return {
+            f"P({name}={state})": probability
+            for name, marginal in module.marginals(evidence, targets=TARGETS).items()
+            for state, probability in marginal.items()
+        }
+
+    with output.open(newline="") as file:
+        for case in csv.DictReader(file):
+            scores = expected(*map(case.__getitem__, observables))
+            check([float(case[column]) for column in scores], list(scores.values()))
+    assert int(case["case"]) == count - 1
+
+
 def run() -> None:
-    print("| Rows | Seconds | Rows a second | Peak memory (MB) |")
-    print("|---:|---:|---:|---:|")
+    header("Rows", "Seconds", "Rows a second", "Peak memory (MB)")
     with tempfile.TemporaryDirectory() as folder:
         cases, output = Path(folder, "cases.csv"), Path(folder, "scored.csv")
         for count in ROW_COUNTS:
             write_cases(cases, count)
             seconds, peak = measure(cases, output)
-            print(
-                f"| {count:,} | {seconds:.1f} | {count / seconds:,.0f} | {peak:.0f} |"
-            )
-
-
-if __name__ == "__main__":
-    run()
+            check_scores(output, count)
+            row(count, seconds, count / seconds, peak)

@@ -102,7 +102,7 @@ def _script(network: Network, possible: Any, chance: random.Random) -> list[Quer
 
 
 def _one_way(module: ModuleType) -> Callable[[Query], Any]:
-    """Routes with nothing stored; `marginals` itself may choose a sweep instead."""
+    """Pruned, with nothing stored; `marginals` itself may choose a sweep instead."""
     model = module._MODEL
     return lambda query: module._ENGINE.one_way(
         module.Question(model.findings(query[0]), {}), model.chosen(query[1])
