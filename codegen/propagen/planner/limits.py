@@ -23,7 +23,7 @@ def too_large(
     )
 
 
-def check_clique(clique: Iterable[str], size: int, limit: int) -> None:
-    if size > limit:
+def check_clique(clique: Iterable[str], size: int) -> None:
+    if size > MAX_CLIQUE_ENTRIES:
         reason = f"a clique may have {Decimal(MAX_CLIQUE_ENTRIES):.0e} entries"
         raise too_large(reason, clique, size)

@@ -6,11 +6,12 @@ change the triangulation and the order of multiplication together.
 
 import heapq
 import itertools
+import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from propagen.planner.rotations import RotatingTree
+from propagen.templates.runtime.circuit import ENTRY_COST
 
 Scope = frozenset[str]
 
@@ -20,11 +21,12 @@ _FEW_FACTORS = 8
 _HEAT = 4.0
 
 
-class Pairing(RotatingTree):
+class Pairing:
     """Nodes are numbers, and the first are the `tables`.
 
-    A node's scope is what it shares with the rest of the tree, so it is the scope of the
-    messages that pass between the node and its parent.
+    Each inner node multiplies its two `children`, and sums down to its scope. That is
+    what it shares with the rest of the tree, so it is the scope of the messages that
+    pass between the node and its parent.
     """
 
     def __init__(
@@ -33,8 +35,10 @@ class Pairing(RotatingTree):
         sizes: Mapping[str, int],
         order: Iterable[str],
     ) -> None:
-        super().__init__(sizes)
         self.tables = sorted(families)
+        self.children: dict[int, tuple[int, int]] = {}
+        self.scopes: list[Scope] = []
+        self._size_of = sizes.__getitem__
         self._families = families
         self._mentions = Counter(
             name for family in families.values() for name in family
@@ -60,8 +64,24 @@ class Pairing(RotatingTree):
         left, right = self.children[node]
         return self.scopes[left] | self.scopes[right]
 
+    def size(self, scope: Iterable[str]) -> int:
+        return math.prod(map(self._size_of, scope))
+
     def cost(self) -> int:
-        return sum(map(self.node_cost, self.children))
+        return sum(map(self._node_cost, self.children))
+
+    def descend(self) -> None:
+        """Take every rotation that lowers the cost."""
+        inner = pending = list(self.children)
+        for _ in range(10):
+            changed: set[int] = set()
+            for node in pending:
+                for move in range(4):
+                    if self._rotate(node, move, 1.0):
+                        changed.update((node, self.children[node][0]))
+            pending = [
+                n for n in inner if not changed.isdisjoint((n, *self.children[n]))
+            ]
 
     def anneal(self, attempts: int, seed: int = 0) -> None:
         """Also take rotations that cost a little, fewer of them as the search goes on."""
@@ -70,7 +90,7 @@ class Pairing(RotatingTree):
         best = self.cost(), dict(self.children), list(self.scopes)
         rounds = 40
         for remaining in range(rounds, -1, -1):
-            costs = {node: self.node_cost(node) for node in sorted(self.children)}
+            costs = {node: self._node_cost(node) for node in sorted(self.children)}
             total = sum(costs.values())
             if total < best[0]:
                 best = total, dict(self.children), list(self.scopes)
@@ -80,9 +100,30 @@ class Pairing(RotatingTree):
             for _ in range(attempts // rounds if remaining else 0):
                 node, move = divmod(int(chance() * 4 * len(costly)), 4)
                 luck = chance()
-                self.rotate(costly[node], move, 1 + heat * luck * luck * luck * luck)
+                self._rotate(costly[node], move, 1 + heat * luck * luck * luck * luck)
         _, self.children, self.scopes = best
-        self.descend(self.children)
+        self.descend()
+
+    def _node_cost(self, node: int) -> int:
+        left, right = self.children[node]
+        products = self.size(self.scopes[left] | self.scopes[right])
+        return products + ENTRY_COST * self.size(self.scopes[node])
+
+    def _rotate(self, node: int, move: int, tolerance: float) -> bool:
+        """Turn (a, (b, c)) into ((a, b), c), if that is within tolerance of cheaper."""
+        children, scopes, size = self.children, self.scopes, self.size
+        a, inner = children[node] if move & 1 else children[node][::-1]
+        if inner not in children:
+            return False
+        b, c = children[inner] if move & 2 else children[inner][::-1]
+        cluster = scopes[a] | scopes[b]
+        scope = cluster & (scopes[c] | scopes[node])
+        new = size(cluster) + size(scope | scopes[c]) + ENTRY_COST * size(scope)
+        old = size(scopes[a] | scopes[inner]) + size(scopes[b] | scopes[c])
+        if new / (old + ENTRY_COST * size(scopes[inner])) >= tolerance:
+            return False
+        children[inner], children[node], scopes[inner] = (a, b), (inner, c), scope
+        return True
 
     def _add(self, counts: dict[str, int]) -> int:
         node = len(self.scopes)

@@ -57,7 +57,7 @@ def make_plan(
         for name, d in sorted(schedule.drafts.items())
     ]
     largest = max(cliques, key=lambda clique: clique.size)
-    limits.check_clique(largest.variables, largest.size, limits.MAX_CLIQUE_ENTRIES)
+    limits.check_clique(largest.variables, largest.size)
 
     wanted = set(asked)
     wanted.update(part[0] for part in parts if wanted.isdisjoint(part))

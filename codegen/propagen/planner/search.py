@@ -24,17 +24,13 @@ def cheapest_pairing(
     orders: list[list[str]] = []
     for title, heuristic in HEURISTICS.items():
         progress(f"triangulating by {title}")
-        order, obstacle = _order(moral, sizes, heuristic)
-        if obstacle is None:
-            orders += [order] * (order not in orders)
-        elif not orders:
-            # The first heuristic is never so far from the best that another could help.
-            limits.check_clique(
-                obstacle[1], obstacle[0], limits.HOPELESS_CLIQUE_ENTRIES
-            )
+        # The first heuristic is never so far from the best that another could help.
+        order = _order(moral, sizes, heuristic, required=not orders)
+        if order is not None and order not in orders:
+            orders.append(order)
     pairings = [Pairing(families, sizes, order) for order in orders]
     for pairing in pairings:
-        pairing.descend(pairing.children)
+        pairing.descend()
     pairings.sort(key=Pairing.cost)
     cost = pairings[0].cost()
     if cost < _WORTH_ANNEALING:
@@ -49,13 +45,18 @@ def cheapest_pairing(
 
 
 def _order(
-    moral: "nx.Graph[str]", sizes: Mapping[str, int], heuristic: Heuristic
-) -> tuple[list[str], tuple[int, list[str]] | None]:
-    """An elimination order, cut short at a clique that is hopelessly large."""
+    moral: "nx.Graph[str]",
+    sizes: Mapping[str, int],
+    heuristic: Heuristic,
+    required: bool,
+) -> list[str] | None:
+    """An elimination order. A hopeless clique gives None, or raises if `required`."""
     order: list[str] = []
     for name, clique in eliminate(moral, sizes, heuristic):
         size = math.prod(map(sizes.__getitem__, clique))
         if size > limits.HOPELESS_CLIQUE_ENTRIES:
-            return order, (size, sorted(clique))
+            if required:
+                limits.check_clique(clique, size)
+            return None
         order.append(name)
-    return order, None
+    return order
