@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from propagen.network.model import Network
 from propagen.network.parts import Variable
 from propagen.planner.plan import Operand, Plan, Potential, Received, operands
-from propagen.templates.runtime.formula import Formula
 
 
 @dataclass(frozen=True)
@@ -110,5 +109,4 @@ def _monomials(variable: Variable) -> int:
     """Theorem 4's 1 + s, which this count extends to entries that are not affine."""
     if not variable.parameters:
         return 1
-    entries = [e for row in variable.rows for e in row if isinstance(e, Formula)]
-    return len({(), *(powers for entry in entries for powers in entry.terms())})
+    return len({(), *(powers for e in variable.formulas() for powers in e.terms())})

@@ -12,7 +12,6 @@ from scipy.optimize import minimize
 from propagen.analysis.goal import SHORT_DIGITS, Goal, shortened
 from propagen.analysis.posterior import Posterior, Values
 from propagen.network.entries import entry_text
-from propagen.templates.runtime.formula import Formula
 from propagen.templates.runtime.tables import Entry
 
 Vector = NDArray[np.float64]
@@ -53,9 +52,7 @@ class _Search:
         texts = {
             entry_text(entry)
             for variable in posterior.network.variables.values()
-            for row in variable.rows
-            for entry in row
-            if isinstance(entry, Formula) and variable.parameters
+            for entry in variable.formulas()
         }
         self._entries = [Entry(text) for text in sorted(texts)]
 

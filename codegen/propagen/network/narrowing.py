@@ -4,9 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from propagen.network.model import Network
-from propagen.network.parts import Variable
 from propagen.network.rows import enclosure
-from propagen.templates.runtime.formula import Formula
 
 
 def needed_part(network: Network, names: Iterable[str]) -> Network:
@@ -23,7 +21,7 @@ def needed_part(network: Network, names: Iterable[str]) -> Network:
         for name, p in network.parameters.items()
     }
     limits = {
-        name: {e for e in _formulas(variable) if enclosure(e, ranges)[0] < 0}
+        name: {e for e in variable.formulas() if enclosure(e, ranges)[0] < 0}
         for name, variable in network.variables.items()
         if variable.parameters
     }
@@ -36,8 +34,3 @@ def needed_part(network: Network, names: Iterable[str]) -> Network:
                 break
         else:
             return part
-
-
-def _formulas(variable: Variable) -> list[Formula]:
-    rows = {id(row): row for row in variable.rows}.values()
-    return [entry for row in rows for entry in row if isinstance(entry, Formula)]

@@ -6,8 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from propagen.errors import InputError
+from propagen.identifiers import UniqueNames
 from propagen.network import limits
-from propagen.network.entries import Entry, Row, to_entry
+from propagen.network.entries import Row, to_entry
 from propagen.network.parts import Parameter, Variable, probabilities
 from propagen.network.references import parse_entry
 from propagen.network.validation import validate_parameters
@@ -39,10 +40,10 @@ def declare(
 
     if entry is None:
         _check_whole_table(variable)
-        taken: set[str] = set()
+        names = UniqueNames()
         for labels, row in rows.items():
             free = [
-                add(_entry_name(name, state, labels, taken), value)
+                add(names.claim(_entry_name(name, state, labels)), value)
                 for state, value in zip(variable.states[:-1], probabilities(row))
             ]
             rows[labels] = tuple(map(to_entry, [*free, 1 - sum(free, Formula.of(0))]))
@@ -70,17 +71,9 @@ def _check_whole_table(variable: Variable) -> None:
         )
 
 
-def _entry_name(
-    prefix: str, state: str, labels: tuple[str, ...], taken: set[str]
-) -> str:
+def _entry_name(prefix: str, state: str, labels: tuple[str, ...]) -> str:
     name = "_".join([prefix, state, *labels])
-    name = stem = "".join(c if f"_{c}".isidentifier() else "_" for c in name)
-    repeat = 1
-    while name in taken:
-        repeat += 1
-        name = f"{stem}_{repeat}"
-    taken.add(name)
-    return name
+    return "".join(c if f"_{c}".isidentifier() else "_" for c in name)
 
 
 def _free_entry(
@@ -110,8 +103,7 @@ def _free_entry(
     entries[position] = symbol(name)
     for index, share in zip(sharing, shares):
         entries[index] = share * (pool + old - entries[position])
-    changed: list[Entry] = [to_entry(entry) for entry in entries]
-    return value, tuple(changed)
+    return value, tuple(map(to_entry, entries))
 
 
 def _is_parameter(entry: Formula) -> bool:

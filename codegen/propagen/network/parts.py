@@ -67,12 +67,15 @@ class Variable:
     def labelled_rows(self) -> Iterator[tuple[tuple[str, ...], Row]]:
         return zip(itertools.product(*self.parent_states), self.rows)
 
+    def formulas(self) -> list[Formula]:
+        """The entries that hold parameters, once for rows that are the same object."""
+        distinct_rows = {id(row): row for row in self.rows}.values()
+        return [e for row in distinct_rows for e in row if type(e) is Formula]
+
     @functools.cached_property
     def parameters(self) -> tuple[str, ...]:
         """The names of the parameters in the table, sorted."""
-        distinct_rows = {id(row): row for row in self.rows}.values()
-        entries = [e for row in distinct_rows for e in row if type(e) is Formula]
-        return tuple(sorted({name for entry in entries for name in entry.parameters}))
+        return tuple(sorted({name for e in self.formulas() for name in e.parameters}))
 
     def row_name(self, labels: Sequence[str], state: str | None = None) -> str:
         """`P(B | A=0)`, or `P(B=1 | A=0)` with a state."""
