@@ -10,6 +10,7 @@ from propagen.network.parts import Node, Parameter
 from propagen.readers.draft import Draft
 from propagen.readers.syntax import C_COMMENT, STRING, Branch, Syntax, line_of, unquote
 from propagen.readers.tables import Family, LabelledTable, Labels
+from propagen.readers.type_statement import discrete_type
 
 # Labels may hold brackets: `Low (mild)`, `(0-5]`, `[5-9)`, `[0;5[`.
 _LABELS = rf"(?:{STRING}|[^()]|\([^()\[\],;\n]*+\)|\(|\)(?=\s*+[,)]))*+"
@@ -77,15 +78,8 @@ def _blocks(parent: Branch) -> Iterator[Branch]:
 
 
 def _declare(draft: Draft, head: Token, *statements: Token | Branch) -> None:
-    name = unquote(head)
-    types = [item for item in statements if not isinstance(item, Token)]
-    if len(types) != 1:
-        raise draft.error(f"{name!r} needs exactly one `type` statement", head.line)
-    kind, announced, states = types[0].children
-    if kind != "discrete":
-        raise draft.unsupported(name, kind, kind.line)
-    count = announced and draft.whole_number(announced, "a size", announced.line)
-    draft.declare(name, _labels(states or "", count), kind.line, count)
+    count, states, line = discrete_type(draft, head, statements)
+    draft.declare(unquote(head), _labels(states, count), line, count)
     for item in statements:
         if isinstance(item, Token):
             draft.ignore_property(item.removeprefix("property"), item.line)

@@ -8,6 +8,7 @@ from propagen.network.parts import Node
 from propagen.readers.draft import Draft
 from propagen.readers.syntax import C_COMMENT, STRING, Branch, Syntax, line_of, unquote
 from propagen.readers.tables import Family, LabelledTable, Labels
+from propagen.readers.type_statement import discrete_type
 
 _GRAMMAR = rf"""
 start: (network | properties | node | probability)*
@@ -32,11 +33,11 @@ _ROW = re.compile(r"(?:\(([^()]*+)\)|(default|function|type)\b)?\s*+[:=]?([^;]*+
 def read(draft: Draft) -> None:
     tables = []
     for block in _SYNTAX.parse(draft.source).children:
-        names = [item for item in block.children if _is(item, "NAME")]
+        names = [item for item in block.children if _is_name(item)]
         if block.data == "network" and names:
             draft.name = unquote(names[0])
         elif block.data == "node":
-            _declare(draft, block)
+            _declare(draft, *block.children)
         elif block.data == "probability":
             tables.append((names, block.children[len(names) :]))
     families = [
@@ -47,23 +48,15 @@ def read(draft: Draft) -> None:
         draft.nodes.append(_node(draft, family, rows))
 
 
-def _is(item: Token | Branch, terminal: str) -> bool:
-    return isinstance(item, Token) and item.type == terminal
+def _is_name(item: Token | Branch) -> bool:
+    return isinstance(item, Token) and item.type == "NAME"
 
 
-def _declare(draft: Draft, block: Branch) -> None:
-    head, *statements = block.children
-    name = unquote(head)
-    types = [item for item in statements if not _is(item, "PROPERTY")]
-    if len(types) != 1:
-        raise draft.error(f"{name!r} needs exactly one `type` statement", head.line)
-    kind, size, states = types[0].children
-    if kind != "discrete":
-        raise draft.unsupported(name, kind, kind.line)
-    count = size and draft.whole_number(size, "the number of states", size.line)
-    labels = list(map(unquote, _STATE.findall(states or "")))
+def _declare(draft: Draft, head: Token, *statements: Token | Branch) -> None:
+    count, states, _ = discrete_type(draft, head, statements)
+    labels = list(map(unquote, _STATE.findall(states)))
     labels = labels or draft.numbered_states(count or 0, head.line)
-    draft.declare(name, labels, head.line, count)
+    draft.declare(unquote(head), labels, head.line, count)
 
 
 def _node(draft: Draft, family: Family, statements: list[Token]) -> Node:
