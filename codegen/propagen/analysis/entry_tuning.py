@@ -101,7 +101,10 @@ def _confirmed(
 def _adjustable(
     network: Network, values: Values, changes: Sequence[EntryChange]
 ) -> tuple[Network, list[Fraction]]:
-    """The network at these values with x0, x1, ... added to the entries, and those."""
+    """The network at these values, and the value that each changing entry starts from.
+
+    Parameter x0 is added to the first of those entries, x1 to the second, and so on.
+    """
     tables: dict[str, dict[Any, Any]] = {}
     for name, variable in network.variables.items():
         tables[name] = dict(variable.labelled_rows())

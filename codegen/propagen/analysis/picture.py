@@ -1,14 +1,13 @@
 """Draws a network beside its clique tree, as in the paper's Figures 1 and 3."""
 
 import shutil
-import struct
 import subprocess
 import textwrap
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 from propagen.analysis.explanation import Explanation, abridged
+from propagen.analysis.image_marks import marked_png, marked_svg
 from propagen.analysis.printable import printable
 from propagen.backends.options import MARKER
 from propagen.errors import InputError, Place
@@ -19,7 +18,6 @@ MAX_LAYOUT_SECONDS = 120
 
 _INWARD, _OUTWARD = "#1f5fa8", "#a8480f"
 _PARAMETRIC = ', penwidth=2.5, fillcolor="#fff1c2"'
-_PNG_HEADER_BYTES = 33
 _INSTEAD = "write a .dot file instead"
 
 
@@ -39,9 +37,7 @@ def picture(explanation: Explanation, path: Path) -> bytes:
             place,
         )
     image = _run_graphviz(source, kind, place)
-    if kind == "svg":
-        return f"<!-- {MARKER} -->\n".encode() + image[image.index(b"<svg") :]
-    return _with_png_comment(image, MARKER)
+    return marked_svg(image) if kind == "svg" else marked_png(image)
 
 
 def _graph(explanation: Explanation) -> Iterator[str]:
@@ -125,10 +121,3 @@ def _run_graphviz(source: bytes, kind: str, place: Place) -> bytes:
     except subprocess.CalledProcessError as error:
         cause = f"Graphviz failed: {error.stderr.decode(errors='replace').strip()}"
     raise InputError(f"{cause}; {_INSTEAD}", place)
-
-
-def _with_png_comment(image: bytes, comment: str) -> bytes:
-    text = b"Comment\0" + comment.encode()
-    body = b"tEXt" + text
-    chunk = struct.pack(">I", len(text)) + body + struct.pack(">I", zlib.crc32(body))
-    return image[:_PNG_HEADER_BYTES] + chunk + image[_PNG_HEADER_BYTES:]

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from propagen.analysis.image_marks import marked_svg
 from propagen.analysis.posterior import Posterior, Values
 from propagen.analysis.printable import printable
 from propagen.backends.options import MARKER
@@ -118,10 +119,8 @@ def _drawing(
 
 
 def _marked(image: bytes, kind: str) -> bytes:
-    """With the mark that allows the file to be replaced."""
-    if kind == "png":
-        return image
-    return f"<!-- {MARKER} -->\n".encode() + image[image.index(b"<svg") :]
+    """Matplotlib has already put the marker in a PNG's metadata."""
+    return marked_svg(image) if kind == "svg" else image
 
 
 def _wrapped(text: str, width: int) -> str:
