@@ -1,15 +1,11 @@
-"""What `bounds`, `sensitivity` and `tune` read and print alike."""
+"""What `bounds`, `sensitivity` and `tune` print alike."""
 
 import decimal
 from typing import Any
 
-import click
-
 from propagen.analysis.goal import SHORT_DIGITS
 from propagen.analysis.posterior import Posterior
 from propagen.cli.printing import probability_text
-
-event_argument = click.argument("event", metavar="X=x")
 
 
 def heading(posterior: Posterior) -> str:

@@ -1,16 +1,46 @@
 """Reads the arguments that name a network's variables, states and parameters."""
 
 import contextlib
+import functools
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from typing import Any
 
-from propagen.cli.options import assignments
+import click
+
+from propagen.cli import options
 from propagen.errors import InputError
 from propagen.network.entries import to_number
 from propagen.network.model import Network
 from propagen.network.references import States, parse_finding, parse_findings
 from propagen.templates.runtime.errors import unknown_name
 from propagen.templates.runtime.labels import match_label
+
+
+def one_probability(command: options.Command) -> options.Command:
+    """Adds NETWORK, X=x, `-e` and `--set`, and passes them parsed."""
+
+    @options.network_argument
+    @click.argument("event", metavar="X=x")
+    @options.evidence_option
+    @options.set_option
+    @functools.wraps(command)
+    def parsed(
+        network: Network,
+        event: str,
+        findings: tuple[str, ...],
+        settings: tuple[str, ...],
+        **rest: Any,
+    ) -> None:
+        command(
+            network=network,
+            event=parse_event(event, network),
+            evidence=parse_evidence(findings, network),
+            settings=parse_settings(settings, network),
+            **rest,
+        )
+
+    return parsed
 
 
 def parse_event(text: str, network: Network) -> tuple[str, str]:
@@ -48,7 +78,7 @@ def parse_settings(
     """Each `--set`, exactly. It names one of the network's parameters, or a symbol."""
     known = sorted({*network.parameters, *symbols})
     values = {}
-    for name, text in assignments(settings, "--set", "NAME=VALUE").items():
+    for name, text in options.assignments(settings, "--set", "NAME=VALUE").items():
         with blaming(f"--set {name}={text}"):
             if name not in known:
                 raise InputError(unknown_name("parameter", name, known))

@@ -2,37 +2,31 @@
 
 import click
 
-from propagen.analysis.posterior import Posterior
+from propagen.analysis.posterior import Posterior, Values
 from propagen.cli import arguments, options
-from propagen.cli.analysis_text import event_argument, heading, interval_text
+from propagen.cli.analysis_text import heading, interval_text
 from propagen.cli.printing import number_text, print_json, print_line, print_table
 from propagen.cli.progress import Progress
 from propagen.network.model import Network
 
 
 @click.command("bounds")
-@options.network_argument
-@event_argument
-@options.evidence_option
-@options.set_option
+@arguments.one_probability
 @options.format_option()
 def command(
     network: Network,
-    event: str,
-    findings: tuple[str, ...],
-    settings: tuple[str, ...],
+    event: tuple[str, str],
+    evidence: dict[str, str],
+    settings: Values,
     output_format: str,
 ) -> None:
     """Print the least and the greatest P(X=x | evidence) over the parameters' ranges.
 
     The interval is never narrower than the truth. --set holds a parameter at one value.
     """
-    asked = arguments.parse_event(event, network)
-    evidence = arguments.parse_evidence(findings, network)
-    held = arguments.parse_settings(settings, network)
     with Progress() as progress:
-        posterior = Posterior(network, asked, evidence, progress)
-        bounds = posterior.bounds({name: (v, v) for name, v in held.items()})
+        posterior = Posterior(network, event, evidence, progress)
+        bounds = posterior.bounds({name: (v, v) for name, v in settings.items()})
     if output_format == "json":
         print_json(bounds._asdict())
         return
@@ -45,7 +39,7 @@ def command(
             print_line(f"The {end} end is only approached.")
     rows = []
     for name, parameter in network.parameters.items():
-        ends = [held[name]] if name in held else parameter.range
+        ends = [settings[name]] if name in settings else parameter.range
         values = [number_text(at[name]) if at else "-" for at in points.values()]
         rows.append([name, ":".join(map(number_text, ends)), *values])
     if rows:

@@ -12,11 +12,12 @@ from propagen.analysis.picture import picture
 from propagen.backends.advice import numpy_is_much_faster
 from propagen.cli import options
 from propagen.cli.arguments import parse_variables
-from propagen.cli.printing import print_json, print_line, print_status, print_table
+from propagen.cli.printing import print_json, print_line, print_table
 from propagen.cli.progress import Progress
+from propagen.cli.writing import write_and_report
 from propagen.network.model import Network
 from propagen.planner.planning import make_plan
-from propagen.project.safe_writes import refuse_foreign, write_all
+from propagen.project.safe_writes import refuse_foreign
 
 # Past this, readers of JSON lose digits, and people lose interest in them.
 _LARGEST_PLAIN_COUNT = 2**53
@@ -51,8 +52,7 @@ def command(
         explanation = explain(make_plan(network, asked, observed, progress))
         if picture_file:
             progress("drawing")
-            changed = write_all({picture_file: picture(explanation, picture_file)})
-            print_status(f"{'wrote' if changed else 'unchanged'} {picture_file}")
+            write_and_report({picture_file: picture(explanation, picture_file)})
     if output_format == "json":
         print_json(_as_json(explanation))
     else:

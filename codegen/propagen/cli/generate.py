@@ -6,12 +6,12 @@ import click
 
 from propagen.backends.options import BACKENDS, EXTRAS
 from propagen.cli import options
-from propagen.cli.printing import print_status
 from propagen.cli.progress import Progress
+from propagen.cli.writing import write_and_report
 from propagen.notes import note
 from propagen.project.model_options import ModelOptions
 from propagen.project.modules import Module, build
-from propagen.project.safe_writes import refuse_foreign, refuse_inputs, write_all
+from propagen.project.safe_writes import refuse_foreign, refuse_inputs
 
 
 @click.command("generate")
@@ -81,9 +81,7 @@ def _write(modules: list[Module], force: bool) -> None:
     refuse_inputs(outputs, [module.network for module in modules])
     if not force:
         refuse_foreign(outputs)
-    changed = write_all(_contents(modules))
-    for output in outputs:
-        print_status(f"wrote {output}" if output in changed else f"unchanged {output}")
+    write_and_report(_contents(modules))
 
 
 def _contents(modules: list[Module]) -> dict[Path, bytes]:

@@ -15,8 +15,8 @@ QUIET_SECONDS = 0.7
 class Progress:
     """In `with Progress() as progress:`, call `progress("stage")` as work goes on."""
 
-    def __init__(self, stage: str = "working", shown: bool = True) -> None:
-        self._stage = stage
+    def __init__(self, shown: bool = True) -> None:
+        self._stage = "working"
         self._shown = shown and sys.stderr.isatty()
         self._fraction: float | None = None
         self._display: rich.progress.Progress | None = None

@@ -8,26 +8,18 @@ import click
 from propagen.analysis import plots
 from propagen.analysis.posterior import Posterior, Values, with_defaults
 from propagen.cli import arguments, options
-from propagen.cli.analysis_text import entry_name, event_argument, heading
-from propagen.cli.printing import (
-    number_text,
-    print_json,
-    print_line,
-    print_status,
-    print_table,
-)
+from propagen.cli.analysis_text import entry_name, heading
+from propagen.cli.printing import number_text, print_json, print_line, print_table
 from propagen.cli.progress import Progress
+from propagen.cli.writing import write_and_report
 from propagen.errors import InputError
 from propagen.network.model import Network
-from propagen.project.safe_writes import refuse_foreign, write_all
+from propagen.project.safe_writes import refuse_foreign
 from propagen.templates.runtime.errors import unknown_name
 
 
 @click.command("sensitivity")
-@options.network_argument
-@event_argument
-@options.evidence_option
-@options.set_option
+@arguments.one_probability
 @click.option(
     "--top",
     type=click.IntRange(min=1),
@@ -54,9 +46,9 @@ from propagen.templates.runtime.errors import unknown_name
 @options.format_option()
 def command(
     network: Network,
-    event: str,
-    findings: tuple[str, ...],
-    settings: tuple[str, ...],
+    event: tuple[str, str],
+    evidence: dict[str, str],
+    settings: Values,
     top: int,
     plot_file: Path | None,
     curve: str | None,
@@ -68,9 +60,7 @@ def command(
 
     As an entry moves, the rest of its row keeps its proportions.
     """
-    asked = arguments.parse_event(event, network)
-    evidence = arguments.parse_evidence(findings, network)
-    values = with_defaults(network, arguments.parse_settings(settings, network))
+    values = with_defaults(network, settings)
     with arguments.blaming("--spread"):
         step = arguments.parse_number(spread)
         if not 0 < step <= 1:
@@ -84,7 +74,7 @@ def command(
     if plot_file and not force:
         refuse_foreign([plot_file])
     with Progress() as progress:
-        posterior = Posterior(network, asked, evidence, progress)
+        posterior = Posterior(network, event, evidence, progress)
         probability, gradient = posterior(values), posterior.gradient(values)
         entries = posterior.sensitivities(values, top)
         if plot_file:
@@ -93,8 +83,7 @@ def command(
                 image = plots.curve(heading(posterior), posterior, values, curve, kind)
             else:
                 image = _tornado(posterior, values, top, float(step), kind)
-            changed = write_all({plot_file: image})
-            print_status(f"{'wrote' if changed else 'unchanged'} {plot_file}")
+            write_and_report({plot_file: image})
     if output_format == "json":
         ranked = [e._asdict() | {"derivative": _finite(e.derivative)} for e in entries]
         slopes = {name: _finite(slope) for name, slope in gradient.items()}

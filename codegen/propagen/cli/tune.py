@@ -5,16 +5,11 @@ from typing import Any
 import click
 
 from propagen.analysis import tuning
+from propagen.analysis.entry_tuning import EntryChange
 from propagen.analysis.goal import Goal
-from propagen.analysis.posterior import Posterior
+from propagen.analysis.posterior import Posterior, Values
 from propagen.cli import arguments, options
-from propagen.cli.analysis_text import (
-    entry_name,
-    event_argument,
-    full_text,
-    heading,
-    interval_text,
-)
+from propagen.cli.analysis_text import entry_name, full_text, heading, interval_text
 from propagen.cli.printing import number_text, print_json, print_line, print_table
 from propagen.cli.progress import Progress
 from propagen.errors import InputError
@@ -22,12 +17,9 @@ from propagen.network.model import Network
 
 
 @click.command("tune")
-@options.network_argument
-@event_argument
-@options.evidence_option
+@arguments.one_probability
 @click.option("--at-least", metavar="P", help="Raise the probability to P.")
 @click.option("--at-most", metavar="P", help="Lower the probability to P.")
-@options.set_option
 @click.option(
     "--entries", "single", is_flag=True, help="Change one entry, not the parameters."
 )
@@ -47,11 +39,11 @@ from propagen.network.model import Network
 @options.format_option()
 def command(
     network: Network,
-    event: str,
-    findings: tuple[str, ...],
+    event: tuple[str, str],
+    evidence: dict[str, str],
+    settings: Values,
     at_least: str | None,
     at_most: str | None,
-    settings: tuple[str, ...],
     single: bool,
     distance: str,
     top: int,
@@ -64,18 +56,15 @@ def command(
     1 if there is no answer.
     """
     goal = _goal(at_least, at_most)
-    asked = arguments.parse_event(event, network)
-    evidence = arguments.parse_evidence(findings, network)
-    values = arguments.parse_settings(settings, network)
     single = single or not any(v.parameters for v in network.variables.values())
     with Progress() as progress:
-        posterior = Posterior(network, asked, evidence, progress)
+        posterior = Posterior(network, event, evidence, progress)
         progress("searching")
         if single:
             field = distance.replace("-", "_")
-            result = tuning.by_entries(posterior, values, goal, field, top)
+            result = tuning.by_entries(posterior, settings, goal, field, top)
         else:
-            result = tuning.by_parameters(posterior, values, goal)
+            result = tuning.by_parameters(posterior, settings, goal)
     if output_format == "json":
         print_json(_as_json(result, single))
     else:
@@ -137,7 +126,7 @@ def _print_result(result: tuning.Tuning, single: bool, distance: str) -> None:
         )
 
 
-def _entry_row(change: Any) -> list[str]:
+def _entry_row(change: EntryChange) -> list[str]:
     return [
         entry_name(change),
         number_text(change.value),
