@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from propagen.errors import InputError
+from propagen.network.entries import entry_text
 from propagen.network.model import Network
+from propagen.notes import note
 from propagen.readers.files import read
 
 
@@ -27,5 +29,26 @@ class ModelOptions:
                 if name not in declared:
                     network = network.with_range(name, interval)
         except InputError as error:
-            raise InputError(f"{path}: parameter {name!r}: {error.cause}") from None
+            subject = f"parameter {name!r}: "
+            cause = subject + error.cause.removeprefix(subject)
+            raise InputError(f"{path}: {cause}") from None
+        _note_defaults_outside_ranges(network, path)
         return network
+
+
+def _note_defaults_outside_ranges(network: Network, path: Path) -> None:
+    """No refusal: a range may well ask what follows if the file's number is wrong."""
+    outside = [
+        p
+        for p in network.parameters.values()
+        if p.value is not None and not p.low <= p.value <= p.high
+    ]
+    if not outside:
+        return
+    first, *others = outside
+    value, low, high = map(entry_text, (first.value, first.low, first.high))
+    more = f" (and {len(others):,} more)" if others else ""
+    note(
+        f"{path}: the default {first.name}={value} is outside its range "
+        f"{low}:{high}{more}; a range applies only to bounds and tuning"
+    )
