@@ -4,11 +4,12 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 import pytest
+from builders import ROOT
 from click.testing import CliRunner
 
 from propagen.cli.main import main
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = ROOT / "examples"
 
 
 @pytest.fixture

@@ -57,16 +57,6 @@ def test_the_papers_bounds(cli, answer):
     }
 
 
-def test_the_papers_random_evidence(answer):
-    line = "query castillo.bif -t C --lottery F=0:a --lottery F=1:1-a"
-    a, p = 0.7, 0.2
-    paper = (
-        2 * (3 * p**2 + 40 * a * p - 8 * p - 20 * a - 28) / (3 * p**2 + 22 * p - 168)
-    )
-    found = answer(f"{line} --set a={a} --set p1={p} --set p0=0")
-    assert found["C"]["0"] == pytest.approx(paper)
-
-
 def test_the_alarm_figures(answer, alarm):
     others = "--param 'p=P(LVFAILURE=TRUE)' --param 'r=P(HYPOVOLEMIA=TRUE)'"
     ranges = "--range p=0.02:0.08 --range q=0.005:0.02 --range r=0.1:0.3"

@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from builders import ROOT
 
 PROJECT = """\
 [[module]]
@@ -163,6 +164,6 @@ def test_mistakes_are_named_with_their_line(cli, old, new, message):
 
 
 def test_the_hook_runs_check(cli, project):
-    hooks = (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text()
+    hooks = (ROOT / ".pre-commit-hooks.yaml").read_text()
     assert "pass_filenames: false" in hooks
     assert "up to date" in cli(re.search("entry: propagen (.*)", hooks)[1]).stderr

@@ -6,20 +6,10 @@ from pathlib import Path
 import pytest
 import sympy
 from enumeration import enumerate_marginals
+from paper import SECTION_7, TABLE_3
 
 import propagen
 
-TABLE_3 = {
-    "A": "10*p0/(9 + p0)",
-    "B": "13*(5 - 2*p0)/(20*(9 + p0))",
-    "C": "(15 + 2*p0)/(5*(9 + p0))",
-    "D": "1",
-    "E": "1",
-    "F": "(105 + 11*p0)/(50*(9 + p0))",
-    "G": "3/10",
-    "H": "(795 + 89*p0)/(250*(9 + p0))",
-}
-SECTION_7 = "2*(3*p1**2 + 40*a*p1 - 8*p1 - 20*a - 28)/(3*p1**2 + 22*p1 - 168)"
 LOTTERY = "castillo.bif -t C --lottery F=0:a --lottery 'F=1:1 - a'"
 POINT = {"p0": Fraction(1, 5), "p1": Fraction(1, 3)}
 SET = "--set p0=0.2 --set p1=1/3"
@@ -31,8 +21,9 @@ def query(cli):
 
 
 def assert_lowest_terms_of(printed, expected):
-    assert sympy.cancel(sympy.sympify(printed) - sympy.sympify(expected)) == 0
-    assert not sympy.gcd(*sympy.fraction(sympy.sympify(printed))).free_symbols
+    found = sympy.sympify(printed)
+    assert sympy.cancel(found - sympy.sympify(expected, rational=True)) == 0
+    assert not sympy.gcd(*sympy.fraction(found)).free_symbols
 
 
 def first_probability(result):

@@ -3,12 +3,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from builders import ROOT
 from dask.distributed import Client, LocalCluster
 from enumeration import enumerate_marginals
 
 import propagen
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = ROOT / "examples"
 
 
 def test_workers_score_with_the_generated_file_alone(cli):

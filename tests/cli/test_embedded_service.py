@@ -5,15 +5,15 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 import pytest
+from builders import ROOT
 from enumeration import enumerate_marginals
 
 import propagen
 
-APP = Path(__file__).parents[2] / "examples" / "service" / "app.py"
+APP = ROOT / "examples" / "service" / "app.py"
 # No site-packages and no PYTHONPATH: the standard library and the script's folder.
 BARE_PYTHON = [sys.executable, "-E", "-S"]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import sympy
 from builders import ROOT, example
-from modules.test_paper_tables import TABLE_2, TABLE_3
+from paper import SECTION_7, TABLE_2, TABLE_3
 from wolfram import assert_same, evaluate, run, source_of
 
 import propagen
@@ -45,7 +45,7 @@ def test_random_evidence_of_section_7(castillo):
     lottery = '{{"F" -> "0"} -> a, {"F" -> "1"} -> 1 - a}'
     assert_same(
         run(f'Castillo`RandomEvidenceMarginal["C", "0", {lottery}]'),
-        exact("2*(3*p1**2 + 40*a*p1 - 8*p1 - 20*a - 28)/(3*p1**2 + 22*p1 - 168)"),
+        exact(SECTION_7),
     )
 
 

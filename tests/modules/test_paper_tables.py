@@ -9,29 +9,9 @@ from pathlib import Path
 import pytest
 import sympy
 from builders import ROOT, example
+from paper import TABLE_2, TABLE_3
 
 import propagen
-
-TABLE_2 = {
-    "A": "p0",
-    "B": "0.5 - 0.2*p0",
-    "C": "0.4",
-    "D": "p1",
-    "E": "0.04*(9 + p0)",
-    "F": "0.02*(14 - 3*p1)",
-    "G": "0.012*(41 - p0)",
-    "H": "0.0004*(930 - 4*p0 - 30*p1 + 3*p0*p1)",
-}
-TABLE_3 = {
-    "A": "10*p0/(9 + p0)",
-    "B": "0.65*(5 - 2*p0)/(9 + p0)",
-    "C": "0.2*(15 + 2*p0)/(9 + p0)",
-    "D": "1",
-    "E": "1",
-    "F": "0.02*(105 + 11*p0)/(9 + p0)",
-    "G": "0.3",
-    "H": "0.004*(795 + 89*p0)/(9 + p0)",
-}
 
 
 def same(formula, text):
