@@ -1014,6 +1014,7 @@ class Table:
             return self.constants
         # One question asks several times, to check the values and to use them.
         latest, key = self._latest, list(map(point.__getitem__, self.parameters))
+        key += list(map(type, key))  # 0.1 equals a fraction that is not one tenth
         if latest[0] != key:
             values = self.constants.copy()
             for position in self.entries:
@@ -1850,6 +1851,8 @@ if TYPE_CHECKING:
 
 # A message of up to this many numbers is computed as planned.
 _SMALL_MESSAGE = 300
+# No formula is this long, so a larger estimate of the terms is no guide to an order.
+_MOST_TERMS = 10_000_000
 
 
 class Deferred:
@@ -1880,7 +1883,7 @@ class Reordering:
 
     def leaf(self, number: int, question: Question) -> Deferred:
         factor = self._leaf(number, question)
-        return Deferred(factor[0], self._algebra.terms(factor), factor)
+        return Deferred(factor[0], self._algebra.terms(number, factor), factor)
 
     def multiply(self, left: Deferred, right: Deferred, kept: Axes) -> Deferred:
         product = Deferred(kept, left.terms * right.terms)
@@ -1905,7 +1908,8 @@ class Reordering:
             else:
                 steps.append(node)
                 found += node.sides
-        if len(factors) > 2 and product.cost > self._worthwhile * len(factors):
+        costly = product.cost > self._worthwhile * len(factors)
+        if costly and len(factors) > 2 and product.terms <= _MOST_TERMS:
             cost, pairs = greedy_pairs(factors, product.kept, self._algebra.sizes)
             if cost < product.cost:
                 values: list[Any] = [factor.value for factor in factors]
@@ -2085,13 +2089,14 @@ class Algebra:
         """The entry of least size."""
         return min(map(abs, self.flat(factor, factor[0])))
 
-    def terms(self, factor: Factor) -> int:
-        """How many numbers an entry may hold."""
+    def terms(self, number: int, factor: Factor) -> int:
+        """By about what factor a table of the network lengthens the entries of a product."""
         return 1
 
-    def memory(self, factors: Iterable[Factor]) -> int:
+    @classmethod
+    def memory(cls, factors: Iterable[Factor]) -> int:
         """About how many bytes these tables take."""
-        return self.ENTRY_BYTES * sum([len(values) for _, values in factors])
+        return cls.ENTRY_BYTES * sum([len(values) for _, values in factors])
 
     def check_size(self, entries: int, what: str) -> None:
         """Refuse tables that would not fit, before computing any."""
@@ -2563,7 +2568,12 @@ class ExactTables:
         self.integer_steps = ListAlgebra(model)
         self.polynomial_steps = PolynomialSteps(model)
         degrees: dict[str, int] = {}
+        # A parameter multiplies the terms once. In further tables it only adds some.
+        self.new_parameters: dict[int, set[str]] = {}
         for number in model.parametric:
+            self.new_parameters[number] = set(
+                model.tables[number].parameters
+            ).difference(degrees)
             entries = model.tables[number].entries.values()
             powers = {p for entry in entries for term, _ in entry.floats for p in term}
             for name, exponent in dict(sorted(powers)).items():
@@ -2621,12 +2631,14 @@ class ExactAlgebra(ListAlgebra):
     def table(self, number: int, point: Point) -> Factor:
         return self.model.tables[number].scope, self._tables.scaled(number, point)[1]
 
-    def terms(self, factor: Factor) -> int:
+    def terms(self, number: int, factor: Factor) -> int:
         if type(factor[1][0]) is int:
             return 1
-        return len(set().union(*factor[1])) or 1
+        most = 1 + len(self._tables.new_parameters[number])
+        return min(most, len(set().union(*factor[1])) or 1)
 
-    def memory(self, factors: Iterable[Factor]) -> int:
+    @classmethod
+    def memory(cls, factors: Iterable[Factor]) -> int:
         polynomials = [terms for _, values in factors for terms in as_terms(values)]
         sizes = (size for terms in polynomials for size in terms.values())
         return sum([150 + size.bit_length() // 7 for size in sizes])
@@ -2680,7 +2692,7 @@ class Symbolic:
         hidden = [number for number in targets if number not in question.findings]
         sums = router.marginal_sums(relevance, hidden)
         algebra = self._algebra(question)
-        if not self.possible(question, router.checks(relevance, sums)):
+        if not self.possible(question, router.checks(relevance, sums), solve):
             raise model.impossible(question)
         if (
             not solve
@@ -2726,18 +2738,25 @@ class Symbolic:
         return Reordering(algebra, algebra, 200).solve(router, sums, question)
 
     def _most_terms(self, tables: int, question: Question) -> int:
-        """Of a product of these tables, if each is linear in its parameters."""
+        """An estimate for the product of these tables."""
         terms = 1
         for number in members(tables & self._engine.router.graph.parametric):
-            names = self._model.tables[number].parameters
-            terms *= 1 + len(set(names).difference(question.point))
+            terms *= 1 + len(
+                self.tables.new_parameters[number].difference(question.point)
+            )
         return terms
+
+    def _cancelling(self, tables: int, relevance: Relevance) -> int:
+        """The barren tables with parameters, which cancel out of a denominator."""
+        # Values may leave a row's sum a rounding away from 1.
+        if relevance.question.point:
+            return 0
+        return tables & ~relevance.informed & relevance.graph.parametric
 
     def _is_long_prediction(self, wanted: Sum, relevance: Relevance) -> bool:
         """Whether barren tables, the target's among them, bring many terms."""
-        question, barren = relevance.question, wanted[1] & ~relevance.informed
-        # Values may leave a row's sum a rounding away from 1.
-        return not question.point and self._most_terms(barren, question) > _LONG_FORMULA
+        barren = self._cancelling(wanted[1], relevance)
+        return self._most_terms(barren, relevance.question) > _LONG_FORMULA
 
     def _by_remainder(
         self, algebra: Algebra, wanted: Sum, relevance: Relevance
@@ -2757,8 +2776,7 @@ class Symbolic:
     def _quotients(
         self, tops: Sequence[Terms], tables: int, relevance: Relevance
     ) -> Quotients:
-        barren = tables & ~relevance.informed & self._engine.router.graph.parametric
-        if barren and len(tops[0]) > _LONG_FORMULA:
+        if len(tops[0]) > _LONG_FORMULA and self._cancelling(tables, relevance):
             return tops, self._denominator(tables, relevance)
         return tops, sum_of(tops)
 
@@ -2786,7 +2804,9 @@ class Symbolic:
             self.tables.scaled(number, question.point)  # refuses negative entries
         return ExactAlgebra(self.tables)
 
-    def possible(self, question: Question, checks: list[Sum]) -> bool:
+    def possible(
+        self, question: Question, checks: list[Sum], solve: Solve | None = None
+    ) -> bool:
         """Whether no check is the zero polynomial. One point usually shows that."""
         if not checks:
             return True
@@ -2794,9 +2814,9 @@ class Symbolic:
         somewhere = {name: 1 / (1009 + at) for at, name in names} | dict(question.point)
         probe = Question(question.findings, somewhere, question.likelihoods)
         try:
-            self._engine.conditionals(probe, checks, self._engine.solve)
+            self._engine.conditionals(probe, checks, solve or self._engine.solve)
         except ValueError:
-            totals = self.solve(self._algebra(question), checks, question)
+            totals = (solve or self.solve)(self._algebra(question), checks, question)
             return all(any(as_terms(total[1])[0].values()) for total in totals)
         return True
 
@@ -2906,8 +2926,9 @@ class DecimalAlgebra(ListAlgebra):
 class ListSweep:
     """Runs the plan's steps in order, skipping those that no evidence has reached."""
 
-    def __init__(self, engine: Engine, algebra: ListAlgebra) -> None:
+    def __init__(self, engine: Engine, algebra: ListAlgebra, rescaling: bool) -> None:
         self._engine, self._algebra, self._model = engine, algebra, engine.model
+        self._checkpoints = checkpoints(engine.model) if rescaling else set()
         circuit = self._model.circuit
         self._kernels = {
             slot: algebra.step(
@@ -2932,24 +2953,20 @@ class ListSweep:
             self._prior.append(self._kernels[slot](self._prior[left], other))
             if right == UNIT:
                 self._sums.setdefault(left, []).append(slot)
+        # For each slot, a bit for each checkpoint behind it.
+        self._scalings = {slot: 1 << bit for bit, slot in enumerate(self._checkpoints)}
+        for slot, sides in circuit.steps.items() if rescaling else ():
+            left, right, own = (self._scalings.get(s, 0) for s in (*sides, slot))
+            self._scalings[slot] = left | right | own
         self._observed: dict[tuple[int, int], list[tuple[int, Any]]] = {}
         self._certain = functools.cache(certain)
         self._prior.append(None)  # at _QUESTION
         self._programs: dict[Scope, Program] = {}
-        self._rescaling_programs: dict[Scope, Program] = {}
-        self._may_rescale = (
-            algebra is engine.floats and len(self._model.names) > MANY_FINDINGS
-        )
 
     def marginals(self, question: Question, targets: Scope) -> Distributions:
-        findings = question.findings
-        values = self._with_evidence(question)
-        programs = self._programs
-        if self._may_rescale and has_many_findings(question):
-            programs, values[_QUESTION] = self._rescaling_programs, question
-        shared, checks, readouts = programs.get(targets) or self._program(
-            targets, programs
-        )
+        shared, checks, readouts = self._programs.get(targets) or self._program(targets)
+        findings, values = question.findings, self._with_evidence(question)
+        values[_QUESTION] = question
         for kernel, result, left, right, plain_left, plain_right in shared:
             if values[left] is not plain_left or values[right] is not plain_right:
                 values[result] = kernel(values[left], values[right])
@@ -3018,11 +3035,10 @@ class ListSweep:
             *[(s, self._kernels[s](table, self._one)) for s in sums],
         ]
 
-    def _program(self, targets: Scope, programs: dict[Scope, Program]) -> Program:
+    def _program(self, targets: Scope) -> Program:
         """Steps that only one target needs are kept apart, to skip if it is observed."""
         model, prior = self._model, self._prior
-        rescaled = checkpoints(model) if programs is self._rescaling_programs else set()
-        checks = self._checks(targets, rescaled)
+        checks = self._checks(targets)
         owners: dict[int, int | None] = {model.roots[n]: n for n in targets}
         if len(owners) < len(targets):
             owners = dict.fromkeys(owners)
@@ -3030,7 +3046,7 @@ class ListSweep:
         slots = model.circuit.needed_for(owners)
         steps: dict[int | None, list[Step]] = {owner: [] for owner in (None, *targets)}
         for slot in reversed(slots):
-            if slot in rescaled:
+            if slot in self._checkpoints:
                 rescale = functools.partial(self._rescaled, model.circuit.scope(slot))
                 steps[owners[slot]].append((rescale, slot, slot, _QUESTION, None, None))
             left, right = model.circuit.steps.get(slot, (UNIT, UNIT))
@@ -3044,21 +3060,20 @@ class ListSweep:
             (n, model.names[n], model.states[n], steps[n][::-1], model.roots[n])
             for n in targets
         ]
-        if len(programs) > 2 * len(model.names):
-            programs.clear()
-        program = programs[targets] = steps[None][::-1], checks, readouts
+        if len(self._programs) > 2 * len(model.names):
+            self._programs.clear()
+        program = self._programs[targets] = steps[None][::-1], checks, readouts
         return program
 
-    def _checks(self, targets: Scope, rescaled: set[int]) -> list[int]:
+    def _checks(self, targets: Scope) -> list[int]:
         """Marginals of one part have the same sum, if they are rescaled alike."""
-        model, scalings = self._model, dict.fromkeys(range(UNIT, len(self._prior)), 0)
-        for bit, slot in enumerate(rescaled):
-            scalings[slot] = 1 << bit
-        for slot, (left, right) in model.circuit.steps.items() if rescaled else ():
-            scalings[slot] |= scalings[left] | scalings[right]
+        model = self._model
         unasked = set(model.part_of.values()) - {model.part_of[n] for n in targets}
         roots = {number: model.roots[number] for number in (*unasked, *targets)}
-        alike = {(model.part_of[n], scalings[root]): root for n, root in roots.items()}
+        alike = {
+            (model.part_of[n], self._scalings.get(root, 0)): root
+            for n, root in roots.items()
+        }
         return list(alike.values())
 
     def _rescaled(self, scope: Scope, table: Any, question: Question) -> Any:
@@ -3073,12 +3088,14 @@ class PythonEngine(Engine):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        self._sweeps: dict[ListAlgebra, ListSweep] = {}
+        self._sweeps: dict[tuple[ListAlgebra, bool], ListSweep] = {}
 
     def sweep(self, algebra: Any, question: Question, targets: Scope) -> Distributions:
-        if algebra not in self._sweeps:
-            self._sweeps[algebra] = ListSweep(self, algebra)
-        marginals = self._sweeps[algebra].marginals(question, targets)
+        key = algebra, algebra is self.floats and has_many_findings(question)
+        sweep = self._sweeps.get(key)
+        if sweep is None:
+            sweep = self._sweeps[key] = ListSweep(self, *key)
+        marginals = sweep.marginals(question, targets)
         if algebra is not self.floats:
             for marginal in marginals.values():
                 for state, share in marginal.items():

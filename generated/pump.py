@@ -394,7 +394,7 @@ def joint(
 class Session:
     """Answers a sequence of questions, computing only messages that it does not hold.
 
-    When they pass `max_bytes` it forgets them. Give each thread a session of its own.
+    Past `max_bytes` it forgets the older ones. Give each thread a session of its own.
     """
 
     def __init__(
@@ -1157,6 +1157,7 @@ class Table:
             return self.constants
         # One question asks several times, to check the values and to use them.
         latest, key = self._latest, list(map(point.__getitem__, self.parameters))
+        key += list(map(type, key))  # 0.1 equals a fraction that is not one tenth
         if latest[0] != key:
             values = self.constants.copy()
             for position in self.entries:
@@ -1993,6 +1994,8 @@ if TYPE_CHECKING:
 
 # A message of up to this many numbers is computed as planned.
 _SMALL_MESSAGE = 300
+# No formula is this long, so a larger estimate of the terms is no guide to an order.
+_MOST_TERMS = 10_000_000
 
 
 class Deferred:
@@ -2023,7 +2026,7 @@ class Reordering:
 
     def leaf(self, number: int, question: Question) -> Deferred:
         factor = self._leaf(number, question)
-        return Deferred(factor[0], self._algebra.terms(factor), factor)
+        return Deferred(factor[0], self._algebra.terms(number, factor), factor)
 
     def multiply(self, left: Deferred, right: Deferred, kept: Axes) -> Deferred:
         product = Deferred(kept, left.terms * right.terms)
@@ -2048,7 +2051,8 @@ class Reordering:
             else:
                 steps.append(node)
                 found += node.sides
-        if len(factors) > 2 and product.cost > self._worthwhile * len(factors):
+        costly = product.cost > self._worthwhile * len(factors)
+        if costly and len(factors) > 2 and product.terms <= _MOST_TERMS:
             cost, pairs = greedy_pairs(factors, product.kept, self._algebra.sizes)
             if cost < product.cost:
                 values: list[Any] = [factor.value for factor in factors]
@@ -2228,13 +2232,14 @@ class Algebra:
         """The entry of least size."""
         return min(map(abs, self.flat(factor, factor[0])))
 
-    def terms(self, factor: Factor) -> int:
-        """How many numbers an entry may hold."""
+    def terms(self, number: int, factor: Factor) -> int:
+        """By about what factor a table of the network lengthens the entries of a product."""
         return 1
 
-    def memory(self, factors: Iterable[Factor]) -> int:
+    @classmethod
+    def memory(cls, factors: Iterable[Factor]) -> int:
         """About how many bytes these tables take."""
-        return self.ENTRY_BYTES * sum([len(values) for _, values in factors])
+        return cls.ENTRY_BYTES * sum([len(values) for _, values in factors])
 
     def check_size(self, entries: int, what: str) -> None:
         """Refuse tables that would not fit, before computing any."""
@@ -2706,7 +2711,12 @@ class ExactTables:
         self.integer_steps = ListAlgebra(model)
         self.polynomial_steps = PolynomialSteps(model)
         degrees: dict[str, int] = {}
+        # A parameter multiplies the terms once. In further tables it only adds some.
+        self.new_parameters: dict[int, set[str]] = {}
         for number in model.parametric:
+            self.new_parameters[number] = set(
+                model.tables[number].parameters
+            ).difference(degrees)
             entries = model.tables[number].entries.values()
             powers = {p for entry in entries for term, _ in entry.floats for p in term}
             for name, exponent in dict(sorted(powers)).items():
@@ -2764,12 +2774,14 @@ class ExactAlgebra(ListAlgebra):
     def table(self, number: int, point: Point) -> Factor:
         return self.model.tables[number].scope, self._tables.scaled(number, point)[1]
 
-    def terms(self, factor: Factor) -> int:
+    def terms(self, number: int, factor: Factor) -> int:
         if type(factor[1][0]) is int:
             return 1
-        return len(set().union(*factor[1])) or 1
+        most = 1 + len(self._tables.new_parameters[number])
+        return min(most, len(set().union(*factor[1])) or 1)
 
-    def memory(self, factors: Iterable[Factor]) -> int:
+    @classmethod
+    def memory(cls, factors: Iterable[Factor]) -> int:
         polynomials = [terms for _, values in factors for terms in as_terms(values)]
         sizes = (size for terms in polynomials for size in terms.values())
         return sum([150 + size.bit_length() // 7 for size in sizes])
@@ -2823,7 +2835,7 @@ class Symbolic:
         hidden = [number for number in targets if number not in question.findings]
         sums = router.marginal_sums(relevance, hidden)
         algebra = self._algebra(question)
-        if not self.possible(question, router.checks(relevance, sums)):
+        if not self.possible(question, router.checks(relevance, sums), solve):
             raise model.impossible(question)
         if (
             not solve
@@ -2869,18 +2881,25 @@ class Symbolic:
         return Reordering(algebra, algebra, 200).solve(router, sums, question)
 
     def _most_terms(self, tables: int, question: Question) -> int:
-        """Of a product of these tables, if each is linear in its parameters."""
+        """An estimate for the product of these tables."""
         terms = 1
         for number in members(tables & self._engine.router.graph.parametric):
-            names = self._model.tables[number].parameters
-            terms *= 1 + len(set(names).difference(question.point))
+            terms *= 1 + len(
+                self.tables.new_parameters[number].difference(question.point)
+            )
         return terms
+
+    def _cancelling(self, tables: int, relevance: Relevance) -> int:
+        """The barren tables with parameters, which cancel out of a denominator."""
+        # Values may leave a row's sum a rounding away from 1.
+        if relevance.question.point:
+            return 0
+        return tables & ~relevance.informed & relevance.graph.parametric
 
     def _is_long_prediction(self, wanted: Sum, relevance: Relevance) -> bool:
         """Whether barren tables, the target's among them, bring many terms."""
-        question, barren = relevance.question, wanted[1] & ~relevance.informed
-        # Values may leave a row's sum a rounding away from 1.
-        return not question.point and self._most_terms(barren, question) > _LONG_FORMULA
+        barren = self._cancelling(wanted[1], relevance)
+        return self._most_terms(barren, relevance.question) > _LONG_FORMULA
 
     def _by_remainder(
         self, algebra: Algebra, wanted: Sum, relevance: Relevance
@@ -2900,8 +2919,7 @@ class Symbolic:
     def _quotients(
         self, tops: Sequence[Terms], tables: int, relevance: Relevance
     ) -> Quotients:
-        barren = tables & ~relevance.informed & self._engine.router.graph.parametric
-        if barren and len(tops[0]) > _LONG_FORMULA:
+        if len(tops[0]) > _LONG_FORMULA and self._cancelling(tables, relevance):
             return tops, self._denominator(tables, relevance)
         return tops, sum_of(tops)
 
@@ -2929,7 +2947,9 @@ class Symbolic:
             self.tables.scaled(number, question.point)  # refuses negative entries
         return ExactAlgebra(self.tables)
 
-    def possible(self, question: Question, checks: list[Sum]) -> bool:
+    def possible(
+        self, question: Question, checks: list[Sum], solve: Solve | None = None
+    ) -> bool:
         """Whether no check is the zero polynomial. One point usually shows that."""
         if not checks:
             return True
@@ -2937,9 +2957,9 @@ class Symbolic:
         somewhere = {name: 1 / (1009 + at) for at, name in names} | dict(question.point)
         probe = Question(question.findings, somewhere, question.likelihoods)
         try:
-            self._engine.conditionals(probe, checks, self._engine.solve)
+            self._engine.conditionals(probe, checks, solve or self._engine.solve)
         except ValueError:
-            totals = self.solve(self._algebra(question), checks, question)
+            totals = (solve or self.solve)(self._algebra(question), checks, question)
             return all(any(as_terms(total[1])[0].values()) for total in totals)
         return True
 
@@ -3143,7 +3163,8 @@ class ArrayAlgebra(Algebra):
                 free += (axis,)
         return free, values[index]
 
-    def memory(self, factors: Iterable[Factor]) -> int:
+    @classmethod
+    def memory(cls, factors: Iterable[Factor]) -> int:
         return sum([values.nbytes for _, values in factors])
 
     def kernel(
@@ -5458,7 +5479,13 @@ def joint_distribution(
             f"these {len(targets)} targets have more than {MAX_JOINT_STATES:,} joint "
             "states; ask for fewer at once"
         )
-    hidden = tuple([number for number in targets if number not in findings])
+    hidden = tuple(
+        [
+            number
+            for number in targets
+            if number not in findings and model.sizes[number] > 1
+        ]
+    )
     relevance = Relevance(router.graph, question)
     tables, floats = relevance.tables_for(hidden), engine.floats
     by_part: dict[int, list[int]] = {}
@@ -5502,10 +5529,10 @@ class MessageStore:
     def __init__(self, engine: Engine, max_bytes: int) -> None:
         self.computed = 0
         self._engine, self._router = engine, engine.router
-        self._room = self._max_bytes = max_bytes
+        self._room = max_bytes
         # A key has a bit for each table and each state.
         self._overhead = 600 + sum(engine.model.sizes) // 4
-        self._stored: dict[type, Messages] = collections.defaultdict(dict)
+        self._stored: dict[type[Algebra], Messages] = collections.defaultdict(dict)
 
     def solve(
         self, algebra: Algebra, sums: list[Sum], question: Question
@@ -5527,9 +5554,15 @@ class MessageStore:
                 self.computed += count
                 newest = itertools.islice(reversed(stored.values()), count)
                 self._room -= algebra.memory(newest) + count * self._overhead
-            if self._room < 0:
-                self._stored.clear()
-                self._room = self._max_bytes
+            while self._room < 0 and any(self._stored.values()):
+                self._forget_older_half()
+
+    def _forget_older_half(self) -> None:
+        for kind, stored in self._stored.items():
+            keys = list(itertools.islice(stored, (len(stored) + 1) // 2))
+            self._room += (
+                kind.memory(map(stored.pop, keys)) + len(keys) * self._overhead
+            )
 
 
 class MessagesAt:

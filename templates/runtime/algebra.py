@@ -110,13 +110,14 @@ class Algebra:
         """The entry of least size."""
         return min(map(abs, self.flat(factor, factor[0])))
 
-    def terms(self, factor: Factor) -> int:
-        """How many numbers an entry may hold."""
+    def terms(self, number: int, factor: Factor) -> int:
+        """By about what factor a table of the network lengthens the entries of a product."""
         return 1
 
-    def memory(self, factors: Iterable[Factor]) -> int:
+    @classmethod
+    def memory(cls, factors: Iterable[Factor]) -> int:
         """About how many bytes these tables take."""
-        return self.ENTRY_BYTES * sum([len(values) for _, values in factors])
+        return cls.ENTRY_BYTES * sum([len(values) for _, values in factors])
 
     def check_size(self, entries: int, what: str) -> None:
         """Refuse tables that would not fit, before computing any."""

@@ -30,7 +30,7 @@ def joint(
 class Session:
     """Answers a sequence of questions, computing only messages that it does not hold.
 
-    When they pass `max_bytes` it forgets them. Give each thread a session of its own.
+    Past `max_bytes` it forgets the older ones. Give each thread a session of its own.
     """
 
     def __init__(

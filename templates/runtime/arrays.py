@@ -144,7 +144,8 @@ class ArrayAlgebra(Algebra):
                 free += (axis,)
         return free, values[index]
 
-    def memory(self, factors: Iterable[Factor]) -> int:
+    @classmethod
+    def memory(cls, factors: Iterable[Factor]) -> int:
         return sum([values.nbytes for _, values in factors])
 
     def kernel(

@@ -48,7 +48,12 @@ class ExactTables:
         self.integer_steps = ListAlgebra(model)
         self.polynomial_steps = PolynomialSteps(model)
         degrees: dict[str, int] = {}
+        # A parameter multiplies the terms once. In further tables it only adds some.
+        self.new_parameters: dict[int, set[str]] = {}
         for number in model.parametric:
+            self.new_parameters[number] = set(
+                model.tables[number].parameters
+            ).difference(degrees)
             entries = model.tables[number].entries.values()
             powers = {p for entry in entries for term, _ in entry.floats for p in term}
             for name, exponent in dict(sorted(powers)).items():
@@ -106,12 +111,14 @@ class ExactAlgebra(ListAlgebra):
     def table(self, number: int, point: Point) -> Factor:
         return self.model.tables[number].scope, self._tables.scaled(number, point)[1]
 
-    def terms(self, factor: Factor) -> int:
+    def terms(self, number: int, factor: Factor) -> int:
         if type(factor[1][0]) is int:
             return 1
-        return len(set().union(*factor[1])) or 1
+        most = 1 + len(self._tables.new_parameters[number])
+        return min(most, len(set().union(*factor[1])) or 1)
 
-    def memory(self, factors: Iterable[Factor]) -> int:
+    @classmethod
+    def memory(cls, factors: Iterable[Factor]) -> int:
         polynomials = [terms for _, values in factors for terms in as_terms(values)]
         sizes = (size for terms in polynomials for size in terms.values())
         return sum([150 + size.bit_length() // 7 for size in sizes])

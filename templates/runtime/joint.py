@@ -33,7 +33,13 @@ def joint_distribution(
             f"these {len(targets)} targets have more than {MAX_JOINT_STATES:,} joint "
             "states; ask for fewer at once"
         )
-    hidden = tuple([number for number in targets if number not in findings])
+    hidden = tuple(
+        [
+            number
+            for number in targets
+            if number not in findings and model.sizes[number] > 1
+        ]
+    )
     relevance = Relevance(router.graph, question)
     tables, floats = relevance.tables_for(hidden), engine.floats
     by_part: dict[int, list[int]] = {}

@@ -9,7 +9,7 @@ from .engine import Engine
 from .estimates import Speeds
 from .lists import ListAlgebra
 from .model import certain
-from .rescaling import MANY_FINDINGS, checkpoints, has_many_findings, headroom
+from .rescaling import checkpoints, has_many_findings, headroom
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,8 +52,9 @@ class DecimalAlgebra(ListAlgebra):
 class ListSweep:
     """Runs the plan's steps in order, skipping those that no evidence has reached."""
 
-    def __init__(self, engine: Engine, algebra: ListAlgebra) -> None:
+    def __init__(self, engine: Engine, algebra: ListAlgebra, rescaling: bool) -> None:
         self._engine, self._algebra, self._model = engine, algebra, engine.model
+        self._checkpoints = checkpoints(engine.model) if rescaling else set()
         circuit = self._model.circuit
         self._kernels = {
             slot: algebra.step(
@@ -78,24 +79,20 @@ class ListSweep:
             self._prior.append(self._kernels[slot](self._prior[left], other))
             if right == UNIT:
                 self._sums.setdefault(left, []).append(slot)
+        # For each slot, a bit for each checkpoint behind it.
+        self._scalings = {slot: 1 << bit for bit, slot in enumerate(self._checkpoints)}
+        for slot, sides in circuit.steps.items() if rescaling else ():
+            left, right, own = (self._scalings.get(s, 0) for s in (*sides, slot))
+            self._scalings[slot] = left | right | own
         self._observed: dict[tuple[int, int], list[tuple[int, Any]]] = {}
         self._certain = functools.cache(certain)
         self._prior.append(None)  # at _QUESTION
         self._programs: dict[Scope, Program] = {}
-        self._rescaling_programs: dict[Scope, Program] = {}
-        self._may_rescale = (
-            algebra is engine.floats and len(self._model.names) > MANY_FINDINGS
-        )
 
     def marginals(self, question: Question, targets: Scope) -> Distributions:
-        findings = question.findings
-        values = self._with_evidence(question)
-        programs = self._programs
-        if self._may_rescale and has_many_findings(question):
-            programs, values[_QUESTION] = self._rescaling_programs, question
-        shared, checks, readouts = programs.get(targets) or self._program(
-            targets, programs
-        )
+        shared, checks, readouts = self._programs.get(targets) or self._program(targets)
+        findings, values = question.findings, self._with_evidence(question)
+        values[_QUESTION] = question
         for kernel, result, left, right, plain_left, plain_right in shared:
             if values[left] is not plain_left or values[right] is not plain_right:
                 values[result] = kernel(values[left], values[right])
@@ -164,11 +161,10 @@ class ListSweep:
             *[(s, self._kernels[s](table, self._one)) for s in sums],
         ]
 
-    def _program(self, targets: Scope, programs: dict[Scope, Program]) -> Program:
+    def _program(self, targets: Scope) -> Program:
         """Steps that only one target needs are kept apart, to skip if it is observed."""
         model, prior = self._model, self._prior
-        rescaled = checkpoints(model) if programs is self._rescaling_programs else set()
-        checks = self._checks(targets, rescaled)
+        checks = self._checks(targets)
         owners: dict[int, int | None] = {model.roots[n]: n for n in targets}
         if len(owners) < len(targets):
             owners = dict.fromkeys(owners)
@@ -176,7 +172,7 @@ class ListSweep:
         slots = model.circuit.needed_for(owners)
         steps: dict[int | None, list[Step]] = {owner: [] for owner in (None, *targets)}
         for slot in reversed(slots):
-            if slot in rescaled:
+            if slot in self._checkpoints:
                 rescale = functools.partial(self._rescaled, model.circuit.scope(slot))
                 steps[owners[slot]].append((rescale, slot, slot, _QUESTION, None, None))
             left, right = model.circuit.steps.get(slot, (UNIT, UNIT))
@@ -190,21 +186,20 @@ class ListSweep:
             (n, model.names[n], model.states[n], steps[n][::-1], model.roots[n])
             for n in targets
         ]
-        if len(programs) > 2 * len(model.names):
-            programs.clear()
-        program = programs[targets] = steps[None][::-1], checks, readouts
+        if len(self._programs) > 2 * len(model.names):
+            self._programs.clear()
+        program = self._programs[targets] = steps[None][::-1], checks, readouts
         return program
 
-    def _checks(self, targets: Scope, rescaled: set[int]) -> list[int]:
+    def _checks(self, targets: Scope) -> list[int]:
         """Marginals of one part have the same sum, if they are rescaled alike."""
-        model, scalings = self._model, dict.fromkeys(range(UNIT, len(self._prior)), 0)
-        for bit, slot in enumerate(rescaled):
-            scalings[slot] = 1 << bit
-        for slot, (left, right) in model.circuit.steps.items() if rescaled else ():
-            scalings[slot] |= scalings[left] | scalings[right]
+        model = self._model
         unasked = set(model.part_of.values()) - {model.part_of[n] for n in targets}
         roots = {number: model.roots[number] for number in (*unasked, *targets)}
-        alike = {(model.part_of[n], scalings[root]): root for n, root in roots.items()}
+        alike = {
+            (model.part_of[n], self._scalings.get(root, 0)): root
+            for n, root in roots.items()
+        }
         return list(alike.values())
 
     def _rescaled(self, scope: Scope, table: Any, question: Question) -> Any:
@@ -219,12 +214,14 @@ class PythonEngine(Engine):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        self._sweeps: dict[ListAlgebra, ListSweep] = {}
+        self._sweeps: dict[tuple[ListAlgebra, bool], ListSweep] = {}
 
     def sweep(self, algebra: Any, question: Question, targets: Scope) -> Distributions:
-        if algebra not in self._sweeps:
-            self._sweeps[algebra] = ListSweep(self, algebra)
-        marginals = self._sweeps[algebra].marginals(question, targets)
+        key = algebra, algebra is self.floats and has_many_findings(question)
+        sweep = self._sweeps.get(key)
+        if sweep is None:
+            sweep = self._sweeps[key] = ListSweep(self, *key)
+        marginals = sweep.marginals(question, targets)
         if algebra is not self.floats:
             for marginal in marginals.values():
                 for state, share in marginal.items():

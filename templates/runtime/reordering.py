@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 # A message of up to this many numbers is computed as planned.
 _SMALL_MESSAGE = 300
+# No formula is this long, so a larger estimate of the terms is no guide to an order.
+_MOST_TERMS = 10_000_000
 
 
 class Deferred:
@@ -55,7 +57,7 @@ class Reordering:
 
     def leaf(self, number: int, question: Question) -> Deferred:
         factor = self._leaf(number, question)
-        return Deferred(factor[0], self._algebra.terms(factor), factor)
+        return Deferred(factor[0], self._algebra.terms(number, factor), factor)
 
     def multiply(self, left: Deferred, right: Deferred, kept: Axes) -> Deferred:
         product = Deferred(kept, left.terms * right.terms)
@@ -80,7 +82,8 @@ class Reordering:
             else:
                 steps.append(node)
                 found += node.sides
-        if len(factors) > 2 and product.cost > self._worthwhile * len(factors):
+        costly = product.cost > self._worthwhile * len(factors)
+        if costly and len(factors) > 2 and product.terms <= _MOST_TERMS:
             cost, pairs = greedy_pairs(factors, product.kept, self._algebra.sizes)
             if cost < product.cost:
                 values: list[Any] = [factor.value for factor in factors]

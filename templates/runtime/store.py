@@ -30,10 +30,10 @@ class MessageStore:
     def __init__(self, engine: Engine, max_bytes: int) -> None:
         self.computed = 0
         self._engine, self._router = engine, engine.router
-        self._room = self._max_bytes = max_bytes
+        self._room = max_bytes
         # A key has a bit for each table and each state.
         self._overhead = 600 + sum(engine.model.sizes) // 4
-        self._stored: dict[type, Messages] = collections.defaultdict(dict)
+        self._stored: dict[type[Algebra], Messages] = collections.defaultdict(dict)
 
     def solve(
         self, algebra: Algebra, sums: list[Sum], question: Question
@@ -55,9 +55,15 @@ class MessageStore:
                 self.computed += count
                 newest = itertools.islice(reversed(stored.values()), count)
                 self._room -= algebra.memory(newest) + count * self._overhead
-            if self._room < 0:
-                self._stored.clear()
-                self._room = self._max_bytes
+            while self._room < 0 and any(self._stored.values()):
+                self._forget_older_half()
+
+    def _forget_older_half(self) -> None:
+        for kind, stored in self._stored.items():
+            keys = list(itertools.islice(stored, (len(stored) + 1) // 2))
+            self._room += (
+                kind.memory(map(stored.pop, keys)) + len(keys) * self._overhead
+            )
 
 
 class MessagesAt:

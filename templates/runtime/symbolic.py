@@ -51,7 +51,7 @@ class Symbolic:
         hidden = [number for number in targets if number not in question.findings]
         sums = router.marginal_sums(relevance, hidden)
         algebra = self._algebra(question)
-        if not self.possible(question, router.checks(relevance, sums)):
+        if not self.possible(question, router.checks(relevance, sums), solve):
             raise model.impossible(question)
         if (
             not solve
@@ -97,18 +97,25 @@ class Symbolic:
         return Reordering(algebra, algebra, 200).solve(router, sums, question)
 
     def _most_terms(self, tables: int, question: Question) -> int:
-        """Of a product of these tables, if each is linear in its parameters."""
+        """An estimate for the product of these tables."""
         terms = 1
         for number in members(tables & self._engine.router.graph.parametric):
-            names = self._model.tables[number].parameters
-            terms *= 1 + len(set(names).difference(question.point))
+            terms *= 1 + len(
+                self.tables.new_parameters[number].difference(question.point)
+            )
         return terms
+
+    def _cancelling(self, tables: int, relevance: Relevance) -> int:
+        """The barren tables with parameters, which cancel out of a denominator."""
+        # Values may leave a row's sum a rounding away from 1.
+        if relevance.question.point:
+            return 0
+        return tables & ~relevance.informed & relevance.graph.parametric
 
     def _is_long_prediction(self, wanted: Sum, relevance: Relevance) -> bool:
         """Whether barren tables, the target's among them, bring many terms."""
-        question, barren = relevance.question, wanted[1] & ~relevance.informed
-        # Values may leave a row's sum a rounding away from 1.
-        return not question.point and self._most_terms(barren, question) > _LONG_FORMULA
+        barren = self._cancelling(wanted[1], relevance)
+        return self._most_terms(barren, relevance.question) > _LONG_FORMULA
 
     def _by_remainder(
         self, algebra: Algebra, wanted: Sum, relevance: Relevance
@@ -128,8 +135,7 @@ class Symbolic:
     def _quotients(
         self, tops: Sequence[Terms], tables: int, relevance: Relevance
     ) -> Quotients:
-        barren = tables & ~relevance.informed & self._engine.router.graph.parametric
-        if barren and len(tops[0]) > _LONG_FORMULA:
+        if len(tops[0]) > _LONG_FORMULA and self._cancelling(tables, relevance):
             return tops, self._denominator(tables, relevance)
         return tops, sum_of(tops)
 
@@ -157,7 +163,9 @@ class Symbolic:
             self.tables.scaled(number, question.point)  # refuses negative entries
         return ExactAlgebra(self.tables)
 
-    def possible(self, question: Question, checks: list[Sum]) -> bool:
+    def possible(
+        self, question: Question, checks: list[Sum], solve: Solve | None = None
+    ) -> bool:
         """Whether no check is the zero polynomial. One point usually shows that."""
         if not checks:
             return True
@@ -165,8 +173,8 @@ class Symbolic:
         somewhere = {name: 1 / (1009 + at) for at, name in names} | dict(question.point)
         probe = Question(question.findings, somewhere, question.likelihoods)
         try:
-            self._engine.conditionals(probe, checks, self._engine.solve)
+            self._engine.conditionals(probe, checks, solve or self._engine.solve)
         except ValueError:
-            totals = self.solve(self._algebra(question), checks, question)
+            totals = (solve or self.solve)(self._algebra(question), checks, question)
             return all(any(as_terms(total[1])[0].values()) for total in totals)
         return True

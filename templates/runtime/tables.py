@@ -168,6 +168,7 @@ class Table:
             return self.constants
         # One question asks several times, to check the values and to use them.
         latest, key = self._latest, list(map(point.__getitem__, self.parameters))
+        key += list(map(type, key))  # 0.1 equals a fraction that is not one tenth
         if latest[0] != key:
             values = self.constants.copy()
             for position in self.entries:

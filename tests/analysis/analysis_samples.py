@@ -1,15 +1,15 @@
 """Small networks and questions for the tests of the analysis functions."""
 
 from fractions import Fraction
-from pathlib import Path
 
+from builders import ROOT
 from hypothesis import strategies as st
 from strategies import evidence_for, networks
 
 import propagen
 from propagen import Network, Node
 
-CASTILLO = Path(__file__).parents[2] / "examples" / "castillo.bif"
+CASTILLO = ROOT / "examples" / "castillo.bif"
 ALARM_QUESTION = "LVFAILURE", "TRUE", {"CVP": "HIGH", "BP": "LOW", "HISTORY": "TRUE"}
 ALARM_PARAMETERS = {
     "p": ("P(LVFAILURE=TRUE)", (0.02, 0.08)),

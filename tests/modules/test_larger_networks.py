@@ -254,3 +254,36 @@ def test_a_session_observes_nothing_from_none():
     session = propagen.load(Network([binary("A", 0.2)]), extras=["sessions"]).Session()
     session.observe(None)
     assert session.evidence == {}
+
+
+def test_a_parameter_in_every_table_gives_a_short_formula():
+    nodes = []
+    for row, column in np.ndindex(40, 5):
+        parents = [f"N{row - 1}_{column}"] * bool(row)
+        parents += [f"N{row}_{column - 1}"] * bool(column)
+        chances = ["p", 0.5, 0.25, 0.75][: 2 ** len(parents)]
+        nodes.append(binary(f"N{row}_{column}", *chances, parents=parents))
+    bn = propagen.load(Network(nodes, ["p"]))
+    formula = bn.symbolic_marginals(targets=["N39_4"])["N39_4"]["t"]
+    expected = bn.marginals(targets=["N39_4"], parameters={"p": 0.3})["N39_4"]["t"]
+    assert formula(p=0.3) == pytest.approx(expected)
+
+
+def test_long_formulas_sum_to_one_where_a_value_is_a_rounding_too_large():
+    nodes = [Node("X0", ["t", "f", "u"], ["a", "b", "1 - a - b"])]
+    for k in range(1, 13):
+        chances = [f"p{k}", 0.3, 0.6][: 3 if k == 1 else 2]
+        nodes.append(binary(f"X{k}", *chances, parents=[f"X{k - 1}"]))
+    bn = propagen.load(Network(nodes, ["a", "b", *[f"p{k}" for k in range(1, 13)]]))
+    found = bn.symbolic_marginals(
+        targets=["X12"], parameters={"a": 0.1 + 0.2, "b": 0.7}
+    )
+    assert sum(found["X12"].values()) == 1
+
+
+def test_equal_values_of_two_types_are_told_apart(backend):
+    bn = propagen.load(Network([binary("A", "p - 0.1")], ["p"]), backend)
+    for value, possible in ((Fraction(0.1), True), (0.1, False)):
+        assert (
+            bn.evidence_probability({"A": "t"}, parameters={"p": value}) > 0
+        ) == possible

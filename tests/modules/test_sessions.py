@@ -12,7 +12,7 @@ from pytest import approx
 from strategies import networks, values_for
 
 import propagen
-from propagen import Network
+from propagen import Network, Node
 
 # Any two findings of t on its leaves underflow a float.
 FAINT = Network(
@@ -186,6 +186,29 @@ def test_sessions_are_independent_and_memory_is_bounded(backend):
     assert counted(roomy, targets=["X5"]) == 4
     assert [counted(tight, targets=["X5"]) for _ in range(2)] == [5, 5]
     assert (roomy.evidence, tight.evidence) == ({"X0": "t"}, {})
+
+
+def test_a_full_session_keeps_its_latest_messages(backend):
+    bn = propagen.load(chain(20, 0.9, 0.2), backend, ["sessions"])
+    session = bn.Session(max_bytes=6000)
+    assert [counted(session, targets=["X20"]) for _ in range(2)] == [20, 0]
+    assert counted(session, targets=["X3"]) == 3
+
+
+def test_the_check_of_a_separated_finding_is_stored_too(backend):
+    nodes = [binary("A", "p"), binary("B", 1, 0, parents=["A"]), binary("T", 0.3)]
+    session = propagen.load(Network(nodes, ["p"]), backend, ["sessions"]).Session(
+        {"B": "t"}
+    )
+    for _ in range(2):
+        assert session.symbolic_marginals(targets=["T"])["T"]["t"] == 0.3
+        assert session.messages_computed == 1
+
+
+def test_a_joint_of_many_variables_with_one_state(backend):
+    nodes = [Node(f"U{k:02}", ["x"], [1]) for k in range(40)] + [binary("V", 0.25)]
+    joint = propagen.load(Network(nodes), backend, ["sessions"]).joint(None)
+    assert joint == {(*"x" * 40, "t"): 0.25, (*"x" * 40, "f"): 0.75}
 
 
 def test_a_joint_of_all_targets(backend):
