@@ -2292,22 +2292,6 @@ _LARGEST_RESCALED = 2_000
 _TABLES_BETWEEN_CHECKPOINTS = 32
 
 
-def has_many_findings(question: Question) -> bool:
-    return len(question.findings) + len(question.likelihoods) > MANY_FINDINGS
-
-
-def headroom(algebra: Algebra, factor: Factor, findings: Findings) -> int:
-    """The power of 2 that brings a message's sum near 1, or 0 to leave it as it is."""
-    if algebra.size(factor[0]) > _LARGEST_RESCALED:
-        return 0
-    total = sum(algebra.flat(factor, factor[0]))
-    if total > _SMALL_SUM:
-        return 0
-    agreeing = algebra.select(factor, findings)
-    accurate = min(algebra.flat(agreeing, agreeing[0])) >= SAFE_SUM
-    return -math.frexp(total)[1] if accurate else 0
-
-
 def checkpoints(model: Model) -> set[int]:
     """The slots at which a sweep rescales: after many tables, with many still to come."""
     ahead = len(model.tables) - _TABLES_BETWEEN_CHECKPOINTS
@@ -2325,17 +2309,33 @@ def checkpoints(model: Model) -> set[int]:
 class Rescaling:
     """Floats for one question. `shift` adds up the powers of 2 applied so far."""
 
-    def __init__(self, algebra: Algebra) -> None:
-        self._algebra, self.leaf = algebra, algebra.leaf
+    def __init__(self, algebra: Algebra, question: Question) -> None:
+        self._algebra, self._findings = algebra, question.findings
+        self.leaf = algebra.leaf
         self.shift = 0
 
+    def scale(self, factor: Factor) -> float:
+        """What to multiply a message by: 1, or what brings its sum near 1."""
+        algebra = self._algebra
+        if algebra.size(factor[0]) > _LARGEST_RESCALED:
+            return 1.0
+        total = sum(algebra.flat(factor, factor[0]))
+        if total > _SMALL_SUM:
+            return 1.0
+        agreeing = algebra.select(factor, self._findings)
+        if min(algebra.flat(agreeing, agreeing[0])) < SAFE_SUM:
+            return 1.0
+        shift = -math.frexp(total)[1]
+        self.shift += shift
+        return 2.0**shift
+
     def multiply(self, left: Factor, right: Factor, kept: Axes) -> Factor:
-        product = self._algebra.multiply(left, right, kept)
-        if shift := headroom(self._algebra, product, {}):
-            self.shift += shift
-            scale = self._algebra.factor((), [2.0**shift])
-            return self._algebra.multiply(product, scale, kept)
-        return product
+        algebra = self._algebra
+        product = algebra.multiply(left, right, kept)
+        scale = self.scale(product)
+        if scale == 1:
+            return product
+        return algebra.multiply(product, algebra.factor((), [scale]), kept)
 
 
 # --- Choosing between ways to the same answer -----------------------------------------
@@ -2371,6 +2371,10 @@ class Estimates:
         sweep = self._few if len(targets) <= FEW_TARGETS else self._all
         return sweep < 7 or sweep < len(targets)
 
+    def sweep_beats(self, tables: int) -> bool:
+        """For one sum over these tables. A very few are also more exact on their own."""
+        return tables.bit_count() > max(self._few, 3)
+
     def pruning_pays(self, relevance: Relevance, targets: Scope) -> bool:
         """Pruning skips what is barren or observed, but takes time for each table."""
         sweep = self._few if len(targets) <= FEW_TARGETS else self._all
@@ -2394,6 +2398,9 @@ class Estimates:
 if TYPE_CHECKING:
     Result = TypeVar("Result")
     Solve = Callable[[Algebra, list[Sum], Question], list[Factor]]
+    # The targets' marginals, some sums, and the rescaling applied. Without targets, there
+    # is one sum for each part of the network.
+    Swept = tuple[Distributions, Sequence[Any], Rescaling | None]
 
 
 class Underflow(ArithmeticError):
@@ -2423,8 +2430,8 @@ class Engine:
     def _estimates(self) -> Estimates:
         return Estimates(self.model, self.SPEEDS)
 
-    def sweep(self, algebra: Any, question: Question, targets: Scope) -> Distributions:
-        """Marginals by the whole plan, prepared once."""
+    def sweep(self, algebra: Any, question: Question, targets: Scope) -> Swept:
+        """By the whole plan, prepared once."""
         raise NotImplementedError
 
     def marginals(self, question: Question, targets: Scope) -> Distributions:
@@ -2432,9 +2439,7 @@ class Engine:
             relevance = Relevance(self.router.graph, question)
             if self._estimates.pruning_pays(relevance, targets):
                 return self.one_way(question, targets, self.solve, relevance)
-        return self.safely(
-            lambda algebra: self.sweep(algebra, question, targets), question
-        )
+        return self.safely(self.sweep, question, targets)[0]
 
     def one_way(
         self,
@@ -2458,15 +2463,16 @@ class Engine:
             )
         return marginals
 
-    def arithmetic(self, algebra: Algebra, question: Question) -> Arithmetic:
-        if algebra is self.floats and has_many_findings(question):
-            return Rescaling(algebra)
-        return algebra
+    def rescaling(self, algebra: Algebra, question: Question) -> Rescaling | None:
+        many = len(question.findings) + len(question.likelihoods) > MANY_FINDINGS
+        return Rescaling(algebra, question) if many and algebra is self.floats else None
 
     def solve(
         self, algebra: Algebra, sums: list[Sum], question: Question
     ) -> list[Factor]:
-        return self._compute(self.arithmetic(algebra, question), sums, question)
+        return self._compute(
+            self.rescaling(algebra, question) or algebra, sums, question
+        )
 
     def _compute(
         self, arithmetic: Arithmetic, sums: list[Sum], question: Question
@@ -2483,7 +2489,9 @@ class Engine:
     ) -> list[list[float]]:
         """Each sum's table, divided by its total, which must not be 0."""
 
-        def attempt(algebra: Algebra) -> list[list[float]]:
+        def attempt(
+            algebra: Algebra, question: Question, sums: list[Sum]
+        ) -> list[list[float]]:
             tables = []
             for factor, (_, _, order) in zip(solve(algebra, sums, question), sums):
                 entries = algebra.flat(factor, order)
@@ -2491,42 +2499,49 @@ class Engine:
                 tables.append([float(entry / total) for entry in entries])
             return tables
 
-        return self.safely(attempt, question)
+        return self.safely(attempt, question, sums)
 
     def evidence_probability(self, question: Question) -> tuple[float, float]:
         """P(evidence) and its logarithm."""
-        sums = self.router.totals(self.router.graph.ancestral(question.findings))
+        tables = self.router.graph.ancestral(question.findings)
+        return self.safely(self._probability, question, tables)
 
-        def attempt(algebra: Algebra) -> tuple[float, float]:
-            arithmetic = self.arithmetic(algebra, question)
-            factors = self._compute(arithmetic, sums, question)
-            total = math.prod([algebra.flat(factor, ())[0] for factor in factors])
-            if not isinstance(total, (float, int)):
-                return float(total), float(total.ln())
-            if total < SAFE_SUM:
-                raise Underflow
-            shift = arithmetic.shift if isinstance(arithmetic, Rescaling) else 0
-            logarithm = math.log(total) - shift * math.log(2)
-            return min(math.ldexp(total, -shift), 1.0), min(logarithm, 0.0)
-
-        return self.safely(attempt, question)
+    def _probability(
+        self, algebra: Algebra, question: Question, tables: int
+    ) -> tuple[float, float]:
+        if algebra is self.floats and self._estimates.sweep_beats(tables):
+            _, totals, rescaling = self.sweep(algebra, question, ())
+        else:
+            sums, rescaling = self.router.totals(tables), self.rescaling(
+                algebra, question
+            )
+            factors = self._compute(rescaling or algebra, sums, question)
+            totals = [algebra.flat(factor, ())[0] for factor in factors]
+        total = math.prod(totals)
+        if not isinstance(total, (float, int)):
+            return float(total), float(total.ln())
+        if total < SAFE_SUM:
+            raise Underflow
+        shift = rescaling.shift if rescaling else 0
+        logarithm = math.log(total) - shift * math.log(2)
+        return min(math.ldexp(total, -shift), 1.0), min(logarithm, 0.0)
 
     def safely(
-        self, attempt: Callable[[Algebra], Result], question: Question
+        self,
+        attempt: Callable[[Algebra, Question, Any], Result],
+        question: Question,
+        wanted: Any,
     ) -> Result:
         """Try in floats, and again in wide numbers if the attempt raises Underflow."""
-        self.check_rows(question)
+        # Values that make a row negative are refused even where it is not needed.
+        for number in self.model.parametric:
+            self.model.tables[number].floats(question.point)
         try:
-            return attempt(self.floats)
+            return attempt(self.floats, question, wanted)
         except Underflow:
             pass
         with wide_numbers():
-            return attempt(self.wide)
-
-    def check_rows(self, question: Question) -> None:
-        """Values that make a row negative are refused even where it is not needed."""
-        for number in self.model.parametric:
-            self.model.tables[number].floats(question.point)
+            return attempt(self.wide, question, wanted)
 
     def total(self, entries: Sequence[Any], question: Question) -> Any:
         """The sum of a table that is about to be divided by it."""
@@ -2900,8 +2915,8 @@ if TYPE_CHECKING:
     Readout = tuple[int, str, Sequence[str], list[Step], int]
     Program = tuple[list[Step], list[int], list[Readout]]
 
-# The slot in which steps that rescale a message find the question.
-_QUESTION = -1
+# The slot that holds the second operand of the steps that rescale a message.
+_RESCALING = -1
 
 
 class DecimalAlgebra(ListAlgebra):
@@ -2960,19 +2975,21 @@ class ListSweep:
             self._scalings[slot] = left | right | own
         self._observed: dict[tuple[int, int], list[tuple[int, Any]]] = {}
         self._certain = functools.cache(certain)
-        self._prior.append(None)  # at _QUESTION
+        self._prior.append(None)  # at _RESCALING
         self._programs: dict[Scope, Program] = {}
 
-    def marginals(self, question: Question, targets: Scope) -> Distributions:
+    def run(
+        self, question: Question, targets: Scope, rescaling: Rescaling | None
+    ) -> Swept:
         shared, checks, readouts = self._programs.get(targets) or self._program(targets)
         findings, values = question.findings, self._with_evidence(question)
-        values[_QUESTION] = question
+        values[_RESCALING] = rescaling
         for kernel, result, left, right, plain_left, plain_right in shared:
             if values[left] is not plain_left or values[right] is not plain_right:
                 values[result] = kernel(values[left], values[right])
+        marginals, totals = {}, []
         for slot in checks:
-            self._engine.total(values[slot], question)
-        marginals = {}
+            totals.append(self._engine.total(values[slot], question))
         for number, name, states, steps, root in readouts:
             if number in findings:
                 marginals[name] = self._certain(states, findings[number]).copy()
@@ -2998,7 +3015,7 @@ class ListSweep:
                 marginal = marginals[name] = {}
                 for state, entry in zip(states, table):
                     marginal[state] = entry / total
-        return marginals
+        return marginals, totals, rescaling
 
     def _with_evidence(self, question: Question) -> list[Any]:
         values, known = self._prior.copy(), self._observed
@@ -3047,8 +3064,10 @@ class ListSweep:
         steps: dict[int | None, list[Step]] = {owner: [] for owner in (None, *targets)}
         for slot in reversed(slots):
             if slot in self._checkpoints:
-                rescale = functools.partial(self._rescaled, model.circuit.scope(slot))
-                steps[owners[slot]].append((rescale, slot, slot, _QUESTION, None, None))
+                rescale = functools.partial(_rescaled, model.circuit.scope(slot))
+                steps[owners[slot]].append(
+                    (rescale, slot, slot, _RESCALING, None, None)
+                )
             left, right = model.circuit.steps.get(slot, (UNIT, UNIT))
             if right != UNIT:
                 step = self._kernels[slot], slot, left, right, prior[left], prior[right]
@@ -3076,9 +3095,10 @@ class ListSweep:
         }
         return list(alike.values())
 
-    def _rescaled(self, scope: Scope, table: Any, question: Question) -> Any:
-        scale = 2.0 ** headroom(self._algebra, (scope, table), question.findings)
-        return [entry * scale for entry in table]
+
+def _rescaled(scope: Scope, table: Any, rescaling: Rescaling) -> Any:
+    scale = rescaling.scale((scope, table))
+    return [entry * scale for entry in table]
 
 
 class PythonEngine(Engine):
@@ -3090,17 +3110,18 @@ class PythonEngine(Engine):
         super().__init__(model)
         self._sweeps: dict[tuple[ListAlgebra, bool], ListSweep] = {}
 
-    def sweep(self, algebra: Any, question: Question, targets: Scope) -> Distributions:
-        key = algebra, algebra is self.floats and has_many_findings(question)
+    def sweep(self, algebra: Any, question: Question, targets: Scope) -> Swept:
+        rescaling = self.rescaling(algebra, question)
+        key = algebra, rescaling is not None
         sweep = self._sweeps.get(key)
         if sweep is None:
             sweep = self._sweeps[key] = ListSweep(self, *key)
-        marginals = sweep.marginals(question, targets)
+        swept = sweep.run(question, targets, rescaling)
         if algebra is not self.floats:
-            for marginal in marginals.values():
+            for marginal in swept[0].values():
                 for state, share in marginal.items():
                     marginal[state] = float(share)
-        return marginals
+        return swept
 
 
 # --- One-way propagation written down, to be measured, reordered or run several times -
@@ -3438,7 +3459,7 @@ class Slopes:
         self._model: Model = engine.model
         self._engine, self._question = engine, question
         self._target, self._state = target, state
-        self._slopes = engine.safely(self._propagate, question)
+        self._slopes = engine.safely(self._propagate, question, target)
 
     def gradient(self) -> dict[str, float]:
         point = self._question.point
@@ -3502,8 +3523,10 @@ class Slopes:
             for at, slope in enumerate(_covarying(row, slopes)):
                 yield number, start + at, row[at], slope
 
-    def _propagate(self, algebra: Algebra) -> Mapping[int, list[float]]:
-        engine, question, target = self._engine, self._question, self._target
+    def _propagate(
+        self, algebra: Algebra, question: Question, target: int
+    ) -> Mapping[int, list[float]]:
+        engine = self._engine
         routes, checks = marginal_routes(engine.router, question, [target])
         values = follow(algebra, in_order([*routes.values(), *checks]), question)
         for route in checks:

@@ -2435,22 +2435,6 @@ _LARGEST_RESCALED = 2_000
 _TABLES_BETWEEN_CHECKPOINTS = 32
 
 
-def has_many_findings(question: Question) -> bool:
-    return len(question.findings) + len(question.likelihoods) > MANY_FINDINGS
-
-
-def headroom(algebra: Algebra, factor: Factor, findings: Findings) -> int:
-    """The power of 2 that brings a message's sum near 1, or 0 to leave it as it is."""
-    if algebra.size(factor[0]) > _LARGEST_RESCALED:
-        return 0
-    total = sum(algebra.flat(factor, factor[0]))
-    if total > _SMALL_SUM:
-        return 0
-    agreeing = algebra.select(factor, findings)
-    accurate = min(algebra.flat(agreeing, agreeing[0])) >= SAFE_SUM
-    return -math.frexp(total)[1] if accurate else 0
-
-
 def checkpoints(model: Model) -> set[int]:
     """The slots at which a sweep rescales: after many tables, with many still to come."""
     ahead = len(model.tables) - _TABLES_BETWEEN_CHECKPOINTS
@@ -2468,17 +2452,33 @@ def checkpoints(model: Model) -> set[int]:
 class Rescaling:
     """Floats for one question. `shift` adds up the powers of 2 applied so far."""
 
-    def __init__(self, algebra: Algebra) -> None:
-        self._algebra, self.leaf = algebra, algebra.leaf
+    def __init__(self, algebra: Algebra, question: Question) -> None:
+        self._algebra, self._findings = algebra, question.findings
+        self.leaf = algebra.leaf
         self.shift = 0
 
+    def scale(self, factor: Factor) -> float:
+        """What to multiply a message by: 1, or what brings its sum near 1."""
+        algebra = self._algebra
+        if algebra.size(factor[0]) > _LARGEST_RESCALED:
+            return 1.0
+        total = sum(algebra.flat(factor, factor[0]))
+        if total > _SMALL_SUM:
+            return 1.0
+        agreeing = algebra.select(factor, self._findings)
+        if min(algebra.flat(agreeing, agreeing[0])) < SAFE_SUM:
+            return 1.0
+        shift = -math.frexp(total)[1]
+        self.shift += shift
+        return 2.0**shift
+
     def multiply(self, left: Factor, right: Factor, kept: Axes) -> Factor:
-        product = self._algebra.multiply(left, right, kept)
-        if shift := headroom(self._algebra, product, {}):
-            self.shift += shift
-            scale = self._algebra.factor((), [2.0**shift])
-            return self._algebra.multiply(product, scale, kept)
-        return product
+        algebra = self._algebra
+        product = algebra.multiply(left, right, kept)
+        scale = self.scale(product)
+        if scale == 1:
+            return product
+        return algebra.multiply(product, algebra.factor((), [scale]), kept)
 
 
 # --- Choosing between ways to the same answer -----------------------------------------
@@ -2514,6 +2514,10 @@ class Estimates:
         sweep = self._few if len(targets) <= FEW_TARGETS else self._all
         return sweep < 7 or sweep < len(targets)
 
+    def sweep_beats(self, tables: int) -> bool:
+        """For one sum over these tables. A very few are also more exact on their own."""
+        return tables.bit_count() > max(self._few, 3)
+
     def pruning_pays(self, relevance: Relevance, targets: Scope) -> bool:
         """Pruning skips what is barren or observed, but takes time for each table."""
         sweep = self._few if len(targets) <= FEW_TARGETS else self._all
@@ -2537,6 +2541,9 @@ class Estimates:
 if TYPE_CHECKING:
     Result = TypeVar("Result")
     Solve = Callable[[Algebra, list[Sum], Question], list[Factor]]
+    # The targets' marginals, some sums, and the rescaling applied. Without targets, there
+    # is one sum for each part of the network.
+    Swept = tuple[Distributions, Sequence[Any], Rescaling | None]
 
 
 class Underflow(ArithmeticError):
@@ -2566,8 +2573,8 @@ class Engine:
     def _estimates(self) -> Estimates:
         return Estimates(self.model, self.SPEEDS)
 
-    def sweep(self, algebra: Any, question: Question, targets: Scope) -> Distributions:
-        """Marginals by the whole plan, prepared once."""
+    def sweep(self, algebra: Any, question: Question, targets: Scope) -> Swept:
+        """By the whole plan, prepared once."""
         raise NotImplementedError
 
     def marginals(self, question: Question, targets: Scope) -> Distributions:
@@ -2575,9 +2582,7 @@ class Engine:
             relevance = Relevance(self.router.graph, question)
             if self._estimates.pruning_pays(relevance, targets):
                 return self.one_way(question, targets, self.solve, relevance)
-        return self.safely(
-            lambda algebra: self.sweep(algebra, question, targets), question
-        )
+        return self.safely(self.sweep, question, targets)[0]
 
     def one_way(
         self,
@@ -2601,15 +2606,16 @@ class Engine:
             )
         return marginals
 
-    def arithmetic(self, algebra: Algebra, question: Question) -> Arithmetic:
-        if algebra is self.floats and has_many_findings(question):
-            return Rescaling(algebra)
-        return algebra
+    def rescaling(self, algebra: Algebra, question: Question) -> Rescaling | None:
+        many = len(question.findings) + len(question.likelihoods) > MANY_FINDINGS
+        return Rescaling(algebra, question) if many and algebra is self.floats else None
 
     def solve(
         self, algebra: Algebra, sums: list[Sum], question: Question
     ) -> list[Factor]:
-        return self._compute(self.arithmetic(algebra, question), sums, question)
+        return self._compute(
+            self.rescaling(algebra, question) or algebra, sums, question
+        )
 
     def _compute(
         self, arithmetic: Arithmetic, sums: list[Sum], question: Question
@@ -2626,7 +2632,9 @@ class Engine:
     ) -> list[list[float]]:
         """Each sum's table, divided by its total, which must not be 0."""
 
-        def attempt(algebra: Algebra) -> list[list[float]]:
+        def attempt(
+            algebra: Algebra, question: Question, sums: list[Sum]
+        ) -> list[list[float]]:
             tables = []
             for factor, (_, _, order) in zip(solve(algebra, sums, question), sums):
                 entries = algebra.flat(factor, order)
@@ -2634,42 +2642,49 @@ class Engine:
                 tables.append([float(entry / total) for entry in entries])
             return tables
 
-        return self.safely(attempt, question)
+        return self.safely(attempt, question, sums)
 
     def evidence_probability(self, question: Question) -> tuple[float, float]:
         """P(evidence) and its logarithm."""
-        sums = self.router.totals(self.router.graph.ancestral(question.findings))
+        tables = self.router.graph.ancestral(question.findings)
+        return self.safely(self._probability, question, tables)
 
-        def attempt(algebra: Algebra) -> tuple[float, float]:
-            arithmetic = self.arithmetic(algebra, question)
-            factors = self._compute(arithmetic, sums, question)
-            total = math.prod([algebra.flat(factor, ())[0] for factor in factors])
-            if not isinstance(total, (float, int)):
-                return float(total), float(total.ln())
-            if total < SAFE_SUM:
-                raise Underflow
-            shift = arithmetic.shift if isinstance(arithmetic, Rescaling) else 0
-            logarithm = math.log(total) - shift * math.log(2)
-            return min(math.ldexp(total, -shift), 1.0), min(logarithm, 0.0)
-
-        return self.safely(attempt, question)
+    def _probability(
+        self, algebra: Algebra, question: Question, tables: int
+    ) -> tuple[float, float]:
+        if algebra is self.floats and self._estimates.sweep_beats(tables):
+            _, totals, rescaling = self.sweep(algebra, question, ())
+        else:
+            sums, rescaling = self.router.totals(tables), self.rescaling(
+                algebra, question
+            )
+            factors = self._compute(rescaling or algebra, sums, question)
+            totals = [algebra.flat(factor, ())[0] for factor in factors]
+        total = math.prod(totals)
+        if not isinstance(total, (float, int)):
+            return float(total), float(total.ln())
+        if total < SAFE_SUM:
+            raise Underflow
+        shift = rescaling.shift if rescaling else 0
+        logarithm = math.log(total) - shift * math.log(2)
+        return min(math.ldexp(total, -shift), 1.0), min(logarithm, 0.0)
 
     def safely(
-        self, attempt: Callable[[Algebra], Result], question: Question
+        self,
+        attempt: Callable[[Algebra, Question, Any], Result],
+        question: Question,
+        wanted: Any,
     ) -> Result:
         """Try in floats, and again in wide numbers if the attempt raises Underflow."""
-        self.check_rows(question)
+        # Values that make a row negative are refused even where it is not needed.
+        for number in self.model.parametric:
+            self.model.tables[number].floats(question.point)
         try:
-            return attempt(self.floats)
+            return attempt(self.floats, question, wanted)
         except Underflow:
             pass
         with wide_numbers():
-            return attempt(self.wide)
-
-    def check_rows(self, question: Question) -> None:
-        """Values that make a row negative are refused even where it is not needed."""
-        for number in self.model.parametric:
-            self.model.tables[number].floats(question.point)
+            return attempt(self.wide, question, wanted)
 
     def total(self, entries: Sequence[Any], question: Question) -> Any:
         """The sum of a table that is about to be divided by it."""
@@ -3539,8 +3554,6 @@ class Run:
 class Workspace:
     """Memory for one run of the program at a time, with every call bound to it."""
 
-    RESCALES = True
-
     def __init__(self, algebra: ArrayAlgebra, program: ArrayProgram) -> None:
         self._algebra, self._model, self._program = algebra, algebra.model, program
         model = algebra.model
@@ -3554,20 +3567,24 @@ class Workspace:
         self._bound: dict[Level | ProductBlock, list[Call]] = {}
         self._inward = [stage for stage in program.stages if stage.inward]
         self._runs: dict[tuple[Scope, bool], Run] = {}
-        self._findings: Findings = {}
+        self._rescaling: Rescaling | None = None
 
-    def marginals(self, question: Question, targets: Scope) -> Distributions:
-        key = targets, self.RESCALES and has_many_findings(question)
+    def run(
+        self, question: Question, targets: Scope, rescaling: Rescaling | None
+    ) -> Swept:
+        key, self._rescaling = (targets, rescaling is not None), rescaling
         run = self._runs.get(key) or self._prepare(*key)
         self._enter(question)
         for call in run.calls:
             call()
         answers = self._read(run)
         totals = np.add.reduceat(answers, run.starts)
-        if min(totals.tolist()) < SAFE_SUM:
+        sums = totals.tolist()
+        if min(sums) < SAFE_SUM:
             raise self._failure(question)
         entries = iter((answers / totals.repeat(run.sizes)).tolist())
-        return {name: dict(zip(states, entries)) for name, states in run.labels}
+        marginals = {name: dict(zip(states, entries)) for name, states in run.labels}
+        return marginals, sums, rescaling
 
     def _prepare(self, targets: Scope, rescaling: bool) -> Run:
         """A few targets need the inward stages and the paths out to them; others all."""
@@ -3603,7 +3620,6 @@ class Workspace:
 
     def _enter(self, question: Question) -> None:
         algebra, program, findings = self._algebra, self._program, question.findings
-        self._findings = findings
         free = np.ones(len(self._first_weights))
         free.put(list(findings), 0.0)
         weights, first = free.take(self._owners), self._first_weights
@@ -3657,8 +3673,8 @@ class Workspace:
         values = self._memory[block.span].reshape(block.shape)
 
         def rescale() -> None:
-            if shift := headroom(self._algebra, (block.scope, values), self._findings):
-                np.multiply(values, 2.0**shift, values)
+            assert self._rescaling
+            np.multiply(values, self._rescaling.scale((block.scope, values)), values)
 
         return rescale
 
@@ -3692,8 +3708,6 @@ class Workspace:
 
 class WideWorkspace(Workspace):
     """Its memory has a row of mantissas and a row of exponents."""
-
-    RESCALES = False
 
     def _allocate(self) -> Array:
         return widen(np.zeros(self._program.size))
@@ -3752,14 +3766,15 @@ class NumpyEngine(Engine):
     def _program(self) -> ArrayProgram:
         return ArrayProgram(self.model)
 
-    def sweep(self, algebra: Any, question: Question, targets: Scope) -> Distributions:
+    def sweep(self, algebra: Any, question: Question, targets: Scope) -> Swept:
+        rescaling = self.rescaling(algebra, question)
         kind = Workspace if algebra is self.floats else WideWorkspace
         try:
             workspace = self._idle[kind].pop()
         except IndexError:
             workspace = kind(algebra, self._program)
         try:
-            return workspace.marginals(question, targets)
+            return workspace.run(question, targets, rescaling)
         finally:
             self._idle[kind].append(workspace)
 
@@ -4330,7 +4345,7 @@ class Slopes:
         self._model: Model = engine.model
         self._engine, self._question = engine, question
         self._target, self._state = target, state
-        self._slopes = engine.safely(self._propagate, question)
+        self._slopes = engine.safely(self._propagate, question, target)
 
     def gradient(self) -> dict[str, float]:
         point = self._question.point
@@ -4394,8 +4409,10 @@ class Slopes:
             for at, slope in enumerate(_covarying(row, slopes)):
                 yield number, start + at, row[at], slope
 
-    def _propagate(self, algebra: Algebra) -> Mapping[int, list[float]]:
-        engine, question, target = self._engine, self._question, self._target
+    def _propagate(
+        self, algebra: Algebra, question: Question, target: int
+    ) -> Mapping[int, list[float]]:
+        engine = self._engine
         routes, checks = marginal_routes(engine.router, question, [target])
         values = follow(algebra, in_order([*routes.values(), *checks]), question)
         for route in checks:
@@ -5541,7 +5558,10 @@ class MessageStore:
         known: Known = stored
         if router.graph.parametric:
             known = MessagesAt(stored, router, question.point)
-        before, arithmetic = len(stored), self._engine.arithmetic(algebra, question)
+        before, arithmetic = (
+            len(stored),
+            self._engine.rescaling(algebra, question) or algebra,
+        )
         try:
             return [
                 router.walk(wanted, question, arithmetic, known, seen)

@@ -41,7 +41,7 @@ class Slopes:
         self._model: Model = engine.model
         self._engine, self._question = engine, question
         self._target, self._state = target, state
-        self._slopes = engine.safely(self._propagate, question)
+        self._slopes = engine.safely(self._propagate, question, target)
 
     def gradient(self) -> dict[str, float]:
         point = self._question.point
@@ -105,8 +105,10 @@ class Slopes:
             for at, slope in enumerate(_covarying(row, slopes)):
                 yield number, start + at, row[at], slope
 
-    def _propagate(self, algebra: Algebra) -> Mapping[int, list[float]]:
-        engine, question, target = self._engine, self._question, self._target
+    def _propagate(
+        self, algebra: Algebra, question: Question, target: int
+    ) -> Mapping[int, list[float]]:
+        engine = self._engine
         routes, checks = marginal_routes(engine.router, question, [target])
         values = follow(algebra, in_order([*routes.values(), *checks]), question)
         for route in checks:

@@ -10,7 +10,7 @@ from .estimates import Estimates, Speeds
 from .model import certain
 from .relevance import FEW_TARGETS, Relevance
 from .reordering import Reordering
-from .rescaling import SAFE_SUM, Rescaling, has_many_findings
+from .rescaling import MANY_FINDINGS, SAFE_SUM, Rescaling
 from .routing import Router
 
 TYPE_CHECKING = False
@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 
     Result = TypeVar("Result")
     Solve = Callable[[Algebra, list[Sum], Question], list[Factor]]
+    # The targets' marginals, some sums, and the rescaling applied. Without targets, there
+    # is one sum for each part of the network.
+    Swept = tuple[Distributions, Sequence[Any], Rescaling | None]
 
 
 class Underflow(ArithmeticError):
@@ -54,8 +57,8 @@ class Engine:
     def _estimates(self) -> Estimates:
         return Estimates(self.model, self.SPEEDS)
 
-    def sweep(self, algebra: Any, question: Question, targets: Scope) -> Distributions:
-        """Marginals by the whole plan, prepared once."""
+    def sweep(self, algebra: Any, question: Question, targets: Scope) -> Swept:
+        """By the whole plan, prepared once."""
         raise NotImplementedError
 
     def marginals(self, question: Question, targets: Scope) -> Distributions:
@@ -63,9 +66,7 @@ class Engine:
             relevance = Relevance(self.router.graph, question)
             if self._estimates.pruning_pays(relevance, targets):
                 return self.one_way(question, targets, self.solve, relevance)
-        return self.safely(
-            lambda algebra: self.sweep(algebra, question, targets), question
-        )
+        return self.safely(self.sweep, question, targets)[0]
 
     def one_way(
         self,
@@ -89,15 +90,16 @@ class Engine:
             )
         return marginals
 
-    def arithmetic(self, algebra: Algebra, question: Question) -> Arithmetic:
-        if algebra is self.floats and has_many_findings(question):
-            return Rescaling(algebra)
-        return algebra
+    def rescaling(self, algebra: Algebra, question: Question) -> Rescaling | None:
+        many = len(question.findings) + len(question.likelihoods) > MANY_FINDINGS
+        return Rescaling(algebra, question) if many and algebra is self.floats else None
 
     def solve(
         self, algebra: Algebra, sums: list[Sum], question: Question
     ) -> list[Factor]:
-        return self._compute(self.arithmetic(algebra, question), sums, question)
+        return self._compute(
+            self.rescaling(algebra, question) or algebra, sums, question
+        )
 
     def _compute(
         self, arithmetic: Arithmetic, sums: list[Sum], question: Question
@@ -114,7 +116,9 @@ class Engine:
     ) -> list[list[float]]:
         """Each sum's table, divided by its total, which must not be 0."""
 
-        def attempt(algebra: Algebra) -> list[list[float]]:
+        def attempt(
+            algebra: Algebra, question: Question, sums: list[Sum]
+        ) -> list[list[float]]:
             tables = []
             for factor, (_, _, order) in zip(solve(algebra, sums, question), sums):
                 entries = algebra.flat(factor, order)
@@ -122,42 +126,49 @@ class Engine:
                 tables.append([float(entry / total) for entry in entries])
             return tables
 
-        return self.safely(attempt, question)
+        return self.safely(attempt, question, sums)
 
     def evidence_probability(self, question: Question) -> tuple[float, float]:
         """P(evidence) and its logarithm."""
-        sums = self.router.totals(self.router.graph.ancestral(question.findings))
+        tables = self.router.graph.ancestral(question.findings)
+        return self.safely(self._probability, question, tables)
 
-        def attempt(algebra: Algebra) -> tuple[float, float]:
-            arithmetic = self.arithmetic(algebra, question)
-            factors = self._compute(arithmetic, sums, question)
-            total = math.prod([algebra.flat(factor, ())[0] for factor in factors])
-            if not isinstance(total, (float, int)):
-                return float(total), float(total.ln())
-            if total < SAFE_SUM:
-                raise Underflow
-            shift = arithmetic.shift if isinstance(arithmetic, Rescaling) else 0
-            logarithm = math.log(total) - shift * math.log(2)
-            return min(math.ldexp(total, -shift), 1.0), min(logarithm, 0.0)
-
-        return self.safely(attempt, question)
+    def _probability(
+        self, algebra: Algebra, question: Question, tables: int
+    ) -> tuple[float, float]:
+        if algebra is self.floats and self._estimates.sweep_beats(tables):
+            _, totals, rescaling = self.sweep(algebra, question, ())
+        else:
+            sums, rescaling = self.router.totals(tables), self.rescaling(
+                algebra, question
+            )
+            factors = self._compute(rescaling or algebra, sums, question)
+            totals = [algebra.flat(factor, ())[0] for factor in factors]
+        total = math.prod(totals)
+        if not isinstance(total, (float, int)):
+            return float(total), float(total.ln())
+        if total < SAFE_SUM:
+            raise Underflow
+        shift = rescaling.shift if rescaling else 0
+        logarithm = math.log(total) - shift * math.log(2)
+        return min(math.ldexp(total, -shift), 1.0), min(logarithm, 0.0)
 
     def safely(
-        self, attempt: Callable[[Algebra], Result], question: Question
+        self,
+        attempt: Callable[[Algebra, Question, Any], Result],
+        question: Question,
+        wanted: Any,
     ) -> Result:
         """Try in floats, and again in wide numbers if the attempt raises Underflow."""
-        self.check_rows(question)
+        # Values that make a row negative are refused even where it is not needed.
+        for number in self.model.parametric:
+            self.model.tables[number].floats(question.point)
         try:
-            return attempt(self.floats)
+            return attempt(self.floats, question, wanted)
         except Underflow:
             pass
         with wide_numbers():
-            return attempt(self.wide)
-
-    def check_rows(self, question: Question) -> None:
-        """Values that make a row negative are refused even where it is not needed."""
-        for number in self.model.parametric:
-            self.model.tables[number].floats(question.point)
+            return attempt(self.wide, question, wanted)
 
     def total(self, entries: Sequence[Any], question: Question) -> Any:
         """The sum of a table that is about to be divided by it."""

@@ -44,6 +44,10 @@ class Estimates:
         sweep = self._few if len(targets) <= FEW_TARGETS else self._all
         return sweep < 7 or sweep < len(targets)
 
+    def sweep_beats(self, tables: int) -> bool:
+        """For one sum over these tables. A very few are also more exact on their own."""
+        return tables.bit_count() > max(self._few, 3)
+
     def pruning_pays(self, relevance: Relevance, targets: Scope) -> bool:
         """Pruning skips what is barren or observed, but takes time for each table."""
         sweep = self._few if len(targets) <= FEW_TARGETS else self._all

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .circuit import Scope
-    from .model import Distributions, Model, Question
+    from .engine import Swept
+    from .model import Model, Question
 
 
 class NumpyEngine(Engine):
@@ -33,13 +34,14 @@ class NumpyEngine(Engine):
     def _program(self) -> ArrayProgram:
         return ArrayProgram(self.model)
 
-    def sweep(self, algebra: Any, question: Question, targets: Scope) -> Distributions:
+    def sweep(self, algebra: Any, question: Question, targets: Scope) -> Swept:
+        rescaling = self.rescaling(algebra, question)
         kind = Workspace if algebra is self.floats else WideWorkspace
         try:
             workspace = self._idle[kind].pop()
         except IndexError:
             workspace = kind(algebra, self._program)
         try:
-            return workspace.marginals(question, targets)
+            return workspace.run(question, targets, rescaling)
         finally:
             self._idle[kind].append(workspace)

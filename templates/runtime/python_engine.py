@@ -9,7 +9,7 @@ from .engine import Engine
 from .estimates import Speeds
 from .lists import ListAlgebra
 from .model import certain
-from .rescaling import checkpoints, has_many_findings, headroom
+from .rescaling import checkpoints
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
     from .algebra import Factor, Kernel
     from .circuit import Scope
-    from .model import Distributions, Model, Question
+    from .engine import Swept
+    from .model import Model, Question
+    from .rescaling import Rescaling
     from .tables import Point
 
     # A kernel, the slots of its result and operands, and the operands without evidence.
@@ -26,8 +28,8 @@ if TYPE_CHECKING:
     Readout = tuple[int, str, Sequence[str], list[Step], int]
     Program = tuple[list[Step], list[int], list[Readout]]
 
-# The slot in which steps that rescale a message find the question.
-_QUESTION = -1
+# The slot that holds the second operand of the steps that rescale a message.
+_RESCALING = -1
 
 
 class DecimalAlgebra(ListAlgebra):
@@ -86,19 +88,21 @@ class ListSweep:
             self._scalings[slot] = left | right | own
         self._observed: dict[tuple[int, int], list[tuple[int, Any]]] = {}
         self._certain = functools.cache(certain)
-        self._prior.append(None)  # at _QUESTION
+        self._prior.append(None)  # at _RESCALING
         self._programs: dict[Scope, Program] = {}
 
-    def marginals(self, question: Question, targets: Scope) -> Distributions:
+    def run(
+        self, question: Question, targets: Scope, rescaling: Rescaling | None
+    ) -> Swept:
         shared, checks, readouts = self._programs.get(targets) or self._program(targets)
         findings, values = question.findings, self._with_evidence(question)
-        values[_QUESTION] = question
+        values[_RESCALING] = rescaling
         for kernel, result, left, right, plain_left, plain_right in shared:
             if values[left] is not plain_left or values[right] is not plain_right:
                 values[result] = kernel(values[left], values[right])
+        marginals, totals = {}, []
         for slot in checks:
-            self._engine.total(values[slot], question)
-        marginals = {}
+            totals.append(self._engine.total(values[slot], question))
         for number, name, states, steps, root in readouts:
             if number in findings:
                 marginals[name] = self._certain(states, findings[number]).copy()
@@ -124,7 +128,7 @@ class ListSweep:
                 marginal = marginals[name] = {}
                 for state, entry in zip(states, table):
                     marginal[state] = entry / total
-        return marginals
+        return marginals, totals, rescaling
 
     def _with_evidence(self, question: Question) -> list[Any]:
         values, known = self._prior.copy(), self._observed
@@ -173,8 +177,10 @@ class ListSweep:
         steps: dict[int | None, list[Step]] = {owner: [] for owner in (None, *targets)}
         for slot in reversed(slots):
             if slot in self._checkpoints:
-                rescale = functools.partial(self._rescaled, model.circuit.scope(slot))
-                steps[owners[slot]].append((rescale, slot, slot, _QUESTION, None, None))
+                rescale = functools.partial(_rescaled, model.circuit.scope(slot))
+                steps[owners[slot]].append(
+                    (rescale, slot, slot, _RESCALING, None, None)
+                )
             left, right = model.circuit.steps.get(slot, (UNIT, UNIT))
             if right != UNIT:
                 step = self._kernels[slot], slot, left, right, prior[left], prior[right]
@@ -202,9 +208,10 @@ class ListSweep:
         }
         return list(alike.values())
 
-    def _rescaled(self, scope: Scope, table: Any, question: Question) -> Any:
-        scale = 2.0 ** headroom(self._algebra, (scope, table), question.findings)
-        return [entry * scale for entry in table]
+
+def _rescaled(scope: Scope, table: Any, rescaling: Rescaling) -> Any:
+    scale = rescaling.scale((scope, table))
+    return [entry * scale for entry in table]
 
 
 class PythonEngine(Engine):
@@ -216,14 +223,15 @@ class PythonEngine(Engine):
         super().__init__(model)
         self._sweeps: dict[tuple[ListAlgebra, bool], ListSweep] = {}
 
-    def sweep(self, algebra: Any, question: Question, targets: Scope) -> Distributions:
-        key = algebra, algebra is self.floats and has_many_findings(question)
+    def sweep(self, algebra: Any, question: Question, targets: Scope) -> Swept:
+        rescaling = self.rescaling(algebra, question)
+        key = algebra, rescaling is not None
         sweep = self._sweeps.get(key)
         if sweep is None:
             sweep = self._sweeps[key] = ListSweep(self, *key)
-        marginals = sweep.marginals(question, targets)
+        swept = sweep.run(question, targets, rescaling)
         if algebra is not self.floats:
-            for marginal in marginals.values():
+            for marginal in swept[0].values():
                 for state, share in marginal.items():
                     marginal[state] = float(share)
-        return marginals
+        return swept

@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .algebra import Algebra, Factor
     from .circuit import Axes
-    from .model import Findings, Model, Question
+    from .model import Model, Question
 
 # No factor exceeds 1, so whatever underflowed on the way to a sum this large is far
 # below its last digit. A smaller sum, even 0, is computed again with wide exponents.
@@ -24,22 +24,6 @@ MANY_FINDINGS = 256
 _SMALL_SUM = 1e-20
 _LARGEST_RESCALED = 2_000
 _TABLES_BETWEEN_CHECKPOINTS = 32
-
-
-def has_many_findings(question: Question) -> bool:
-    return len(question.findings) + len(question.likelihoods) > MANY_FINDINGS
-
-
-def headroom(algebra: Algebra, factor: Factor, findings: Findings) -> int:
-    """The power of 2 that brings a message's sum near 1, or 0 to leave it as it is."""
-    if algebra.size(factor[0]) > _LARGEST_RESCALED:
-        return 0
-    total = sum(algebra.flat(factor, factor[0]))
-    if total > _SMALL_SUM:
-        return 0
-    agreeing = algebra.select(factor, findings)
-    accurate = min(algebra.flat(agreeing, agreeing[0])) >= SAFE_SUM
-    return -math.frexp(total)[1] if accurate else 0
 
 
 def checkpoints(model: Model) -> set[int]:
@@ -59,14 +43,30 @@ def checkpoints(model: Model) -> set[int]:
 class Rescaling:
     """Floats for one question. `shift` adds up the powers of 2 applied so far."""
 
-    def __init__(self, algebra: Algebra) -> None:
-        self._algebra, self.leaf = algebra, algebra.leaf
+    def __init__(self, algebra: Algebra, question: Question) -> None:
+        self._algebra, self._findings = algebra, question.findings
+        self.leaf = algebra.leaf
         self.shift = 0
 
+    def scale(self, factor: Factor) -> float:
+        """What to multiply a message by: 1, or what brings its sum near 1."""
+        algebra = self._algebra
+        if algebra.size(factor[0]) > _LARGEST_RESCALED:
+            return 1.0
+        total = sum(algebra.flat(factor, factor[0]))
+        if total > _SMALL_SUM:
+            return 1.0
+        agreeing = algebra.select(factor, self._findings)
+        if min(algebra.flat(agreeing, agreeing[0])) < SAFE_SUM:
+            return 1.0
+        shift = -math.frexp(total)[1]
+        self.shift += shift
+        return 2.0**shift
+
     def multiply(self, left: Factor, right: Factor, kept: Axes) -> Factor:
-        product = self._algebra.multiply(left, right, kept)
-        if shift := headroom(self._algebra, product, {}):
-            self.shift += shift
-            scale = self._algebra.factor((), [2.0**shift])
-            return self._algebra.multiply(product, scale, kept)
-        return product
+        algebra = self._algebra
+        product = algebra.multiply(left, right, kept)
+        scale = self.scale(product)
+        if scale == 1:
+            return product
+        return algebra.multiply(product, algebra.factor((), [scale]), kept)

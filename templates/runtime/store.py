@@ -42,7 +42,10 @@ class MessageStore:
         known: Known = stored
         if router.graph.parametric:
             known = MessagesAt(stored, router, question.point)
-        before, arithmetic = len(stored), self._engine.arithmetic(algebra, question)
+        before, arithmetic = (
+            len(stored),
+            self._engine.rescaling(algebra, question) or algebra,
+        )
         try:
             return [
                 router.walk(wanted, question, arithmetic, known, seen)

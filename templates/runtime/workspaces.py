@@ -10,7 +10,7 @@ from .array_program import Level
 from .arrays import arrange
 from .engine import Underflow
 from .relevance import FEW_TARGETS
-from .rescaling import SAFE_SUM, has_many_findings, headroom
+from .rescaling import SAFE_SUM
 from .wide_arrays import ZERO_EXPONENT, narrow, widen
 
 TYPE_CHECKING = False
@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from .array_program import ArrayProgram, Block, ProductBlock
     from .arrays import Array, ArrayAlgebra
     from .circuit import Scope
-    from .model import Distributions, Findings, Question
+    from .engine import Swept
+    from .model import Question
+    from .rescaling import Rescaling
 
     Call = Callable[[], Any]
 
@@ -44,8 +46,6 @@ class Run:
 class Workspace:
     """Memory for one run of the program at a time, with every call bound to it."""
 
-    RESCALES = True
-
     def __init__(self, algebra: ArrayAlgebra, program: ArrayProgram) -> None:
         self._algebra, self._model, self._program = algebra, algebra.model, program
         model = algebra.model
@@ -59,20 +59,24 @@ class Workspace:
         self._bound: dict[Level | ProductBlock, list[Call]] = {}
         self._inward = [stage for stage in program.stages if stage.inward]
         self._runs: dict[tuple[Scope, bool], Run] = {}
-        self._findings: Findings = {}
+        self._rescaling: Rescaling | None = None
 
-    def marginals(self, question: Question, targets: Scope) -> Distributions:
-        key = targets, self.RESCALES and has_many_findings(question)
+    def run(
+        self, question: Question, targets: Scope, rescaling: Rescaling | None
+    ) -> Swept:
+        key, self._rescaling = (targets, rescaling is not None), rescaling
         run = self._runs.get(key) or self._prepare(*key)
         self._enter(question)
         for call in run.calls:
             call()
         answers = self._read(run)
         totals = np.add.reduceat(answers, run.starts)
-        if min(totals.tolist()) < SAFE_SUM:
+        sums = totals.tolist()
+        if min(sums) < SAFE_SUM:
             raise self._failure(question)
         entries = iter((answers / totals.repeat(run.sizes)).tolist())
-        return {name: dict(zip(states, entries)) for name, states in run.labels}
+        marginals = {name: dict(zip(states, entries)) for name, states in run.labels}
+        return marginals, sums, rescaling
 
     def _prepare(self, targets: Scope, rescaling: bool) -> Run:
         """A few targets need the inward stages and the paths out to them; others all."""
@@ -108,7 +112,6 @@ class Workspace:
 
     def _enter(self, question: Question) -> None:
         algebra, program, findings = self._algebra, self._program, question.findings
-        self._findings = findings
         free = np.ones(len(self._first_weights))
         free.put(list(findings), 0.0)
         weights, first = free.take(self._owners), self._first_weights
@@ -162,8 +165,8 @@ class Workspace:
         values = self._memory[block.span].reshape(block.shape)
 
         def rescale() -> None:
-            if shift := headroom(self._algebra, (block.scope, values), self._findings):
-                np.multiply(values, 2.0**shift, values)
+            assert self._rescaling
+            np.multiply(values, self._rescaling.scale((block.scope, values)), values)
 
         return rescale
 
@@ -197,8 +200,6 @@ class Workspace:
 
 class WideWorkspace(Workspace):
     """Its memory has a row of mantissas and a row of exponents."""
-
-    RESCALES = False
 
     def _allocate(self) -> Array:
         return widen(np.zeros(self._program.size))

@@ -94,3 +94,18 @@ def test_one_impossible_finding_among_many(backend):
     with pytest.raises(bn.ImpossibleEvidence):
         bn.marginals(evidence)
     assert bn.log_evidence_probability(evidence) == -math.inf
+
+
+def test_the_probabilities_of_separate_parts_multiply(backend):
+    nodes = []
+    for part, rare in (("A", 0.001), ("B", 0.002)):
+        nodes.append(binary(part, 0.5))
+        nodes += [binary(f"{part}{k}", rare, rare, parents=[part]) for k in range(150)]
+    bn = propagen.load(Network([*nodes, binary("Alone", 0.3)]), backend)
+    evidence = {node.name: "t" for node in nodes if node.parents}
+    assert bn.log_evidence_probability(evidence) == approx(150 * math.log(2e-6))
+    few = dict.fromkeys(["A1", "A2", "A3", "B1", "B2", "Alone"], "t")
+    assert bn.evidence_probability(few) == approx(
+        0.3 * 0.001**3 * 0.002**2, rel=1e-12, abs=0
+    )
+    assert bn.evidence_probability() == 1
