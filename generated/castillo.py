@@ -2553,9 +2553,52 @@ class Engine:
         return total
 
 
+# --- Long sums of products of polynomials ---------------------------------------------
+# Where the two sides share no parameter, such a sum is a product of two matrices of
+# coefficients. Each row of one is packed into an integer, so that C does the arithmetic.
+
+
+def packed_sum_of_products(lefts: Sequence[Terms], rights: Sequence[Terms]) -> Terms:
+    """`sum_of_products`, packed if enough products fall on each term to repay it."""
+    products = sum(map(operator.mul, map(len, lefts), map(len, rights)))
+    shifts, keys = (dict.fromkeys(itertools.chain(*side)) for side in (lefts, rights))
+    if len(shifts) > len(keys):
+        lefts, rights, shifts, keys = rights, lefts, keys, shifts
+    too_few = products <= 2.5 * len(shifts) * len(keys)
+    if too_few or exponent_bits(shifts) & exponent_bits(keys):
+        return sum_of_products(lefts, rights)
+    bits = len(lefts).bit_length() + sum(
+        max([abs(size) for terms in side for size in terms.values()]).bit_length()
+        for side in (lefts, rights)
+    )
+    # Each field has half its range added, so that a negative one borrows from no other.
+    width = bits // 8 + 1
+    half, starts = 1 << 8 * width - 1, range(0, width * len(keys), width)
+
+    def pack(terms: Terms) -> int:
+        fields = [(terms.get(key, 0) + half).to_bytes(width, "little") for key in keys]
+        return int.from_bytes(b"".join(fields), "little")
+
+    halves = pack({})
+    rows = [pack(terms) - halves for terms in rights]
+    total: Terms = {}
+    for shift in shifts:
+        parts = [
+            terms[shift] * row for terms, row in zip(lefts, rows) if shift in terms
+        ]
+        data = sum(parts, halves).to_bytes(width * len(keys), "little")
+        for key, start in zip(keys, starts):
+            total[shift + key] = (
+                int.from_bytes(data[start : start + width], "little") - half
+            )
+    return total
+
+
 # --- Exact propagation with polynomials (section 4) -----------------------------------
 # Each table is scaled to integers. A message that no parameter reaches holds integers,
 # and any other holds polynomials.
+
+_MANY_PRODUCTS = 1_000
 
 
 def as_terms(entries: Sequence[Any]) -> Sequence[Terms]:
@@ -2569,10 +2612,14 @@ def sum_of(polynomials: Sequence[Terms]) -> Terms:
 
 
 class PolynomialSteps(ListAlgebra):
+    def __init__(self, model: Model, dot: Kernel) -> None:
+        super().__init__(model)
+        self._dot = dot
+
     def kernel(
         self, left: Scope, right: Scope, kept: frozenset[int], sizes: Sequence[int]
     ) -> tuple[Scope, Kernel]:
-        return matrix_kernel(left, right, kept, sizes, sum_of_products)
+        return matrix_kernel(left, right, kept, sizes, self._dot)
 
 
 class ExactTables:
@@ -2581,7 +2628,8 @@ class ExactTables:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.integer_steps = ListAlgebra(model)
-        self.polynomial_steps = PolynomialSteps(model)
+        self.short_steps = PolynomialSteps(model, sum_of_products)
+        self.long_steps = PolynomialSteps(model, packed_sum_of_products)
         degrees: dict[str, int] = {}
         # A parameter multiplies the terms once. In further tables it only adds some.
         self.new_parameters: dict[int, set[str]] = {}
@@ -2663,14 +2711,21 @@ class ExactAlgebra(ListAlgebra):
 
     def multiply(self, left: Factor, right: Factor, kept: Axes) -> Factor:
         integers = self._tables.integer_steps
-        self._budget.spend(self.size({*left[0], *right[0]}) // 4)
+        products = self.size({*left[0], *right[0]})
+        self._budget.spend(products // 4)
         if type(left[1][0]) is int is type(right[1][0]):
             return integers.multiply(left, right, kept)
         one, other = as_terms(left[1]), as_terms(right[1])
-        lengths = (left[0], list(map(len, one))), (right[0], list(map(len, other)))
-        counts = integers.multiply(*lengths, kept)[1]
+        lengths = list(map(len, one)), list(map(len, other))
+        # Products of terms: a bound while that is small, and otherwise each entry's own.
+        counts = [products * max(lengths[0]) * max(lengths[1])]
+        if counts[0] > _MANY_PRODUCTS:
+            counts = integers.multiply(
+                (left[0], lengths[0]), (right[0], lengths[1]), kept
+            )[1]
         self._budget.afford(counts, one, other)
-        steps = self._tables.polynomial_steps
+        long = max(counts) > _MANY_PRODUCTS
+        steps = self._tables.long_steps if long else self._tables.short_steps
         product = steps.multiply((left[0], one), (right[0], other), kept)
         self._budget.hold(product[1])
         return product

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 
 from .lists import ListAlgebra, matrix_kernel
+from .packing import packed_sum_of_products
 from .polynomial import Budget, Ring, sum_of_products
 
 TYPE_CHECKING = False
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from .polynomial import Terms
     from .tables import Point
 
+_MANY_PRODUCTS = 1_000
+
 
 def as_terms(entries: Sequence[Any]) -> Sequence[Terms]:
     if isinstance(entries[0], int):
@@ -34,10 +37,14 @@ def sum_of(polynomials: Sequence[Terms]) -> Terms:
 
 
 class PolynomialSteps(ListAlgebra):
+    def __init__(self, model: Model, dot: Kernel) -> None:
+        super().__init__(model)
+        self._dot = dot
+
     def kernel(
         self, left: Scope, right: Scope, kept: frozenset[int], sizes: Sequence[int]
     ) -> tuple[Scope, Kernel]:
-        return matrix_kernel(left, right, kept, sizes, sum_of_products)
+        return matrix_kernel(left, right, kept, sizes, self._dot)
 
 
 class ExactTables:
@@ -46,7 +53,8 @@ class ExactTables:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.integer_steps = ListAlgebra(model)
-        self.polynomial_steps = PolynomialSteps(model)
+        self.short_steps = PolynomialSteps(model, sum_of_products)
+        self.long_steps = PolynomialSteps(model, packed_sum_of_products)
         degrees: dict[str, int] = {}
         # A parameter multiplies the terms once. In further tables it only adds some.
         self.new_parameters: dict[int, set[str]] = {}
@@ -128,14 +136,21 @@ class ExactAlgebra(ListAlgebra):
 
     def multiply(self, left: Factor, right: Factor, kept: Axes) -> Factor:
         integers = self._tables.integer_steps
-        self._budget.spend(self.size({*left[0], *right[0]}) // 4)
+        products = self.size({*left[0], *right[0]})
+        self._budget.spend(products // 4)
         if type(left[1][0]) is int is type(right[1][0]):
             return integers.multiply(left, right, kept)
         one, other = as_terms(left[1]), as_terms(right[1])
-        lengths = (left[0], list(map(len, one))), (right[0], list(map(len, other)))
-        counts = integers.multiply(*lengths, kept)[1]
+        lengths = list(map(len, one)), list(map(len, other))
+        # Products of terms: a bound while that is small, and otherwise each entry's own.
+        counts = [products * max(lengths[0]) * max(lengths[1])]
+        if counts[0] > _MANY_PRODUCTS:
+            counts = integers.multiply(
+                (left[0], lengths[0]), (right[0], lengths[1]), kept
+            )[1]
         self._budget.afford(counts, one, other)
-        steps = self._tables.polynomial_steps
+        long = max(counts) > _MANY_PRODUCTS
+        steps = self._tables.long_steps if long else self._tables.short_steps
         product = steps.multiply((left[0], one), (right[0], other), kept)
         self._budget.hold(product[1])
         return product

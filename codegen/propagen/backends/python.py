@@ -25,8 +25,8 @@ _PUBLIC_FILES = {
 }
 _SUPPORT_FILES = {
     "": """errors labels polynomial formula_text formula tables circuit model relevance
-        witness routing reordering algebra lists rescaling estimates engine exact symbolic
-        lottery""",
+        witness routing reordering algebra lists rescaling estimates engine packing exact
+        symbolic lottery""",
     "python": "python_engine",
     "numpy": """arrays wide_arrays array_program workspaces numpy_engine columns routes
         batch""",
