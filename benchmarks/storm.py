@@ -30,6 +30,11 @@ QUERIES = {
         ("Cirrhosis", "decompensate", {"jaundice": "present", "fatigue": "present"}),
     ],
 }
+# Of hailfinder: a target, its state, and three tables whose entries are all parameters.
+WHOLE_TABLES = [
+    ("CldShadeOth", "Cloudy", ["CombVerMo", "AreaMeso_ALS", "CldShadeOth"]),
+    ("R5Fcst", "XNIL", ["AMInsWliScen", "CldShadeOth", "Boundaries"]),
+]
 PATIENCE = 40
 
 
@@ -51,10 +56,11 @@ def run() -> None:
             for count, tables in ((2, 2), (4, 4), (8, 8), (16, 16), (32, 8)):
                 varied = networks.with_parameters(network, count, ancestors, tables)
                 _compare(name, varied, query)
-        if name == "hailfinder":
-            for at, table in enumerate(["AMInsWliScen", "CldShadeOth", "Boundaries"]):
-                network = network.with_parameter(f"h{at}", f"P({table} | *)")
-            _compare(name, network, ("R5Fcst", "XNIL", {}))
+        for target, state, whole in WHOLE_TABLES if name == "hailfinder" else ():
+            varied = network
+            for at, table in enumerate(whole):
+                varied = varied.with_parameter(f"h{at}", f"P({table} | *)")
+            _compare(name, varied, (target, state, {}))
 
 
 def _compare(name: str, network: propagen.Network, query: Any) -> None:

@@ -2514,8 +2514,14 @@ def as_terms(entries: Sequence[Any]) -> Sequence[Terms]:
     return entries
 
 
-def sum_of(polynomials: Sequence[Terms]) -> Terms:
-    return sum_of_products([{0: 1}] * len(polynomials), polynomials)
+def sum_of(polynomials: Sequence[Terms], combine: Kernel = operator.add) -> Terms:
+    """With `operator.sub`, the first less all the others."""
+    total = polynomials[0].copy()
+    get = total.get
+    for terms in polynomials[1:]:
+        for key, size in terms.items():
+            total[key] = combine(get(key, 0), size)
+    return total
 
 
 class PolynomialSteps(ListAlgebra):
@@ -2747,8 +2753,7 @@ class Symbolic:
         tops, bottom = as_terms(factor[1])[:others], self._denominator(
             tables, relevance
         )
-        last = sum_of_products([{0: -1}] * others + [{0: 1}], [*tops, bottom])
-        return [*tops, last], bottom
+        return [*tops, sum_of([bottom, *tops], operator.sub)], bottom
 
     def _quotients(
         self, tops: Sequence[Terms], tables: int, relevance: Relevance

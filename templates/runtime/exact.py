@@ -7,6 +7,7 @@ and any other holds polynomials.
 from __future__ import annotations
 
 import math
+import operator
 
 from .lists import ListAlgebra, matrix_kernel
 from .packing import packed_sum_of_products
@@ -32,8 +33,14 @@ def as_terms(entries: Sequence[Any]) -> Sequence[Terms]:
     return entries
 
 
-def sum_of(polynomials: Sequence[Terms]) -> Terms:
-    return sum_of_products([{0: 1}] * len(polynomials), polynomials)
+def sum_of(polynomials: Sequence[Terms], combine: Kernel = operator.add) -> Terms:
+    """With `operator.sub`, the first less all the others."""
+    total = polynomials[0].copy()
+    get = total.get
+    for terms in polynomials[1:]:
+        for key, size in terms.items():
+            total[key] = combine(get(key, 0), size)
+    return total
 
 
 class PolynomialSteps(ListAlgebra):

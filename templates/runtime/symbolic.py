@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import operator
 
 from .circuit import UNIT
 from .exact import ExactAlgebra, ExactTables, as_terms, sum_of
@@ -129,8 +130,7 @@ class Symbolic:
         tops, bottom = as_terms(factor[1])[:others], self._denominator(
             tables, relevance
         )
-        last = sum_of_products([{0: -1}] * others + [{0: 1}], [*tops, bottom])
-        return [*tops, last], bottom
+        return [*tops, sum_of([bottom, *tops], operator.sub)], bottom
 
     def _quotients(
         self, tops: Sequence[Terms], tables: int, relevance: Relevance
