@@ -639,7 +639,10 @@ def sum_of_products(lefts: Sequence[Terms], rights: Sequence[Terms]) -> Terms:
 def without_zeros(terms: Terms) -> Terms:
     if all(terms.values()):
         return terms
-    return {key: value for key, value in terms.items() if value}
+    rest = terms.copy()  # which hashes no monomial again
+    for key in itertools.compress(terms, map(operator.not_, terms.values())):
+        del rest[key]
+    return rest
 
 
 # --- Polynomials as text --------------------------------------------------------------

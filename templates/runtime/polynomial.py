@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import operator
 
 from .errors import FormulaTooLarge
@@ -120,4 +121,7 @@ def sum_of_products(lefts: Sequence[Terms], rights: Sequence[Terms]) -> Terms:
 def without_zeros(terms: Terms) -> Terms:
     if all(terms.values()):
         return terms
-    return {key: value for key, value in terms.items() if value}
+    rest = terms.copy()  # which hashes no monomial again
+    for key in itertools.compress(terms, map(operator.not_, terms.values())):
+        del rest[key]
+    return rest
