@@ -1552,10 +1552,12 @@ class Relevance:
                     needs[number] |= needs[axis]
         return [needs[number] for number in targets]
 
-    def has_inner_findings(self) -> bool:
-        """Whether findings are ancestors of other findings, and so may separate."""
-        mentions, informed = self.graph.mentions, self.informed
-        return any(mentions[n] & informed != 1 << n for n in self.question.findings)
+    def findings_have_children(self, among: int) -> bool:
+        """Findings on leaves separate nothing, and shrink no other table."""
+        mentions = self.graph.mentions
+        return any(
+            (mentions[n] & among).bit_count() > 1 for n in self.question.findings
+        )
 
     def risky(self, used: int) -> int:
         """The pieces outside `used` that could make the evidence impossible."""
@@ -2387,11 +2389,13 @@ class Estimates:
             # A sweep makes better use of zeros, so there must be much to remove.
             return affordable > 5 * self._count and (
                 2 * relevance.informed.bit_count() < self._count
-                or relevance.has_inner_findings()
+                or relevance.findings_have_children(among=(1 << self._count) - 1)
             )
         hidden = [n for n in targets if n not in relevance.question.findings]
         tables = relevance.informed | relevance.graph.ancestral(hidden)
-        if tables.bit_count() > affordable and relevance.has_inner_findings():
+        if tables.bit_count() > affordable and relevance.findings_have_children(
+            relevance.informed
+        ):
             tables = relevance.tables_for(hidden)
         return tables.bit_count() < affordable
 

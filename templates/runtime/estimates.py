@@ -57,10 +57,12 @@ class Estimates:
             # A sweep makes better use of zeros, so there must be much to remove.
             return affordable > 5 * self._count and (
                 2 * relevance.informed.bit_count() < self._count
-                or relevance.has_inner_findings()
+                or relevance.findings_have_children(among=(1 << self._count) - 1)
             )
         hidden = [n for n in targets if n not in relevance.question.findings]
         tables = relevance.informed | relevance.graph.ancestral(hidden)
-        if tables.bit_count() > affordable and relevance.has_inner_findings():
+        if tables.bit_count() > affordable and relevance.findings_have_children(
+            relevance.informed
+        ):
             tables = relevance.tables_for(hidden)
         return tables.bit_count() < affordable

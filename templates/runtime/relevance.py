@@ -117,10 +117,12 @@ class Relevance:
                     needs[number] |= needs[axis]
         return [needs[number] for number in targets]
 
-    def has_inner_findings(self) -> bool:
-        """Whether findings are ancestors of other findings, and so may separate."""
-        mentions, informed = self.graph.mentions, self.informed
-        return any(mentions[n] & informed != 1 << n for n in self.question.findings)
+    def findings_have_children(self, among: int) -> bool:
+        """Findings on leaves separate nothing, and shrink no other table."""
+        mentions = self.graph.mentions
+        return any(
+            (mentions[n] & among).bit_count() > 1 for n in self.question.findings
+        )
 
     def risky(self, used: int) -> int:
         """The pieces outside `used` that could make the evidence impossible."""
