@@ -1088,7 +1088,7 @@ if TYPE_CHECKING:
 UNIT = -1
 # Storing and rearranging one entry of a message takes about this many multiplications.
 ENTRY_COST = 6
-_LETTERS = "abcdefghijklmnopqrstuvwxyz"
+_LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
 def table_scope(

@@ -15,7 +15,7 @@ def example(name):
 def binary(name, *chances, parents=()):
     """A node from P(name=t) for each row; the last parent changes fastest."""
     rows = [[str(chance), f"1 - ({chance})"] for chance in chances]
-    return Node(name, ["t", "f"], rows, parents)
+    return Node(name, ["t", "f"], rows, list(parents))
 
 
 def star(prior, *groups, parameters=()):

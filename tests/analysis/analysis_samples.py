@@ -2,14 +2,15 @@
 
 from fractions import Fraction
 
-from builders import ROOT
+from builders import ROOT, binary
 from hypothesis import strategies as st
 from strategies import evidence_for, networks
 
 import propagen
-from propagen import Network, Node
+from propagen import Network
 
 CASTILLO = ROOT / "examples" / "castillo.bif"
+BACKENDS = st.sampled_from(["python", "numpy"])
 ALARM_QUESTION = "LVFAILURE", "TRUE", {"CVP": "HIGH", "BP": "LOW", "HISTORY": "TRUE"}
 ALARM_PARAMETERS = {
     "p": ("P(LVFAILURE=TRUE)", (0.02, 0.08)),
@@ -20,12 +21,6 @@ ALARM_PARAMETERS = {
 
 def analysed(network, backend="python"):
     return propagen.load(network, backend, ["analysis"])
-
-
-def binary(name, *chances, parents=()):
-    """A node with states t and f, from the chance of t in each row."""
-    rows = [[str(chance), f"1 - ({chance})"] for chance in chances]
-    return Node(name, ["t", "f"], rows, list(parents))
 
 
 def star(prior, children, parameters=()):

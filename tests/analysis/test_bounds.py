@@ -6,14 +6,15 @@ from fractions import Fraction
 import pytest
 from analysis_samples import (
     ALARM_QUESTION,
+    BACKENDS,
     CASTILLO,
     alarm,
     analysed,
-    binary,
     exact,
     questions,
     star,
 )
+from builders import binary
 from enumeration import enumerate_marginals
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -70,7 +71,7 @@ def sampled_values(network, target, state, evidence, ranges):
 def test_bounds_hold_every_sample_and_are_attained(method, data):
     network, target, state, evidence = data.draw(questions(shared=method == "shared"))
     ranges = {name: data.draw(st.sampled_from(RANGES)) for name in network.parameters}
-    module = analysed(network, data.draw(st.sampled_from(["python", "numpy"])))
+    module = analysed(network, data.draw(BACKENDS))
     if method == "rows" or (method == "floats" and data.draw(st.booleans())):
         module.FEW_VERTICES = 0
     if method == "floats":

@@ -1,7 +1,8 @@
 import collections
 
 import pytest
-from analysis_samples import CASTILLO, analysed, binary, questions, star
+from analysis_samples import BACKENDS, CASTILLO, analysed, questions, star
+from builders import binary
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import values_for
@@ -11,7 +12,7 @@ from propagen import Network
 
 
 @settings(max_examples=50)
-@given(questions(), st.sampled_from(["python", "numpy"]), st.data())
+@given(questions(), BACKENDS, st.data())
 def test_formulas_from_components_equal_exact_ones(question, backend, data):
     network, _, _, evidence = question
     module = analysed(network, backend)

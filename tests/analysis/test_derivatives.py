@@ -3,7 +3,8 @@ from fractions import Fraction
 
 import pytest
 import sympy
-from analysis_samples import ALARM_QUESTION, alarm, analysed, binary, questions, star
+from analysis_samples import ALARM_QUESTION, BACKENDS, alarm, analysed, questions, star
+from builders import binary
 from enumeration import enumerate_marginals
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,8 +12,6 @@ from strategies import values_for
 
 from propagen import Network, Node
 from propagen.network.parts import probabilities
-
-BACKENDS = st.sampled_from(["python", "numpy"])
 
 
 def with_entry_moved(network, values, entry, step):

@@ -2,15 +2,14 @@ import itertools
 from fractions import Fraction
 
 import pytest
-from analysis_samples import CASTILLO, binary, questions, star
+from analysis_samples import BACKENDS, CASTILLO, questions, star
+from builders import binary
 from enumeration import enumerate_marginals
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import values_for
 
 import propagen
-
-BACKENDS = st.sampled_from(["python", "numpy"])
 
 
 def assert_answers(module, expected, evidence, values, **uncertain):
