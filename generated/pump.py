@@ -1417,6 +1417,9 @@ class Question:
         # If given: the findings on all other variables are known to be possible.
         self.unproven: Iterable[int] | None = None
 
+    def hidden(self, variables: Iterable[int]) -> list[int]:
+        return [number for number in variables if number not in self.findings]
+
 
 class Model:
     """Variables are numbered in the order of their names; table i is variable i's."""
@@ -1961,9 +1964,8 @@ class Router:
                     if tables & (tables - 1):
                         waiting[-1][1], seen = message, key[2]
                         break
-                    first, message = message, arithmetic.leaf(
-                        tables.bit_length() - 1, question
-                    )
+                    first = message
+                    message = arithmetic.leaf(tables.bit_length() - 1, question)
                 del waiting[-1]
                 message = arithmetic.multiply(first, message, key[1])
                 if known is not None:
@@ -2534,7 +2536,7 @@ class Estimates:
                 2 * relevance.informed.bit_count() < self._count
                 or relevance.findings_have_children(among=(1 << self._count) - 1)
             )
-        hidden = [n for n in targets if n not in relevance.question.findings]
+        hidden = relevance.question.hidden(targets)
         tables = relevance.informed | relevance.graph.ancestral(hidden)
         if tables.bit_count() > affordable and relevance.findings_have_children(
             relevance.informed
@@ -2600,8 +2602,7 @@ class Engine:
     ) -> Distributions:
         model, router, findings = self.model, self.router, question.findings
         relevance = relevance or Relevance(router.graph, question)
-        hidden = [number for number in targets if number not in findings]
-        sums = router.marginal_sums(relevance, hidden)
+        sums = router.marginal_sums(relevance, question.hidden(targets))
         sums += router.checks(relevance, sums)
         tables = iter(self.conditionals(question, sums, solve or self.solve))
         marginals = {}
@@ -2662,9 +2663,8 @@ class Engine:
         if algebra is self.floats and self._estimates.sweep_beats(tables):
             _, totals, rescaling = self.sweep(algebra, question, ())
         else:
-            sums, rescaling = self.router.totals(tables), self.rescaling(
-                algebra, question
-            )
+            sums = self.router.totals(tables)
+            rescaling = self.rescaling(algebra, question)
             factors = self._compute(rescaling or algebra, sums, question)
             totals = [algebra.flat(factor, ())[0] for factor in factors]
         total = math.prod(totals)
@@ -2915,8 +2915,7 @@ class Symbolic:
         """Each target gets only the tables that it needs, so common factors stay out."""
         model, router = self._model, self._engine.router
         relevance = Relevance(router.graph, question)
-        hidden = [number for number in targets if number not in question.findings]
-        sums = router.marginal_sums(relevance, hidden)
+        sums = router.marginal_sums(relevance, question.hidden(targets))
         algebra = self._algebra(question)
         if not self.possible(question, router.checks(relevance, sums), solve):
             raise model.impossible(question)
@@ -2964,9 +2963,9 @@ class Symbolic:
         return Reordering(algebra, algebra, 200).solve(router, sums, question)
 
     def _most_terms(self, tables: int, question: Question) -> int:
-        """An estimate for the product of these tables."""
+        """An estimate for the product of these tables, which all have parameters."""
         terms = 1
-        for number in members(tables & self._engine.router.graph.parametric):
+        for number in members(tables):
             terms *= 1 + len(
                 self.tables.new_parameters[number].difference(question.point)
             )
@@ -2993,9 +2992,8 @@ class Symbolic:
         likelihoods = question.likelihoods | {target: [1] * others + [0]}
         without_last = Question(question.findings, question.point, likelihoods)
         (factor,) = self.solve(algebra, [wanted], without_last)
-        tops, bottom = as_terms(factor[1])[:others], self._denominator(
-            tables, relevance
-        )
+        tops = as_terms(factor[1])[:others]
+        bottom = self._denominator(tables, relevance)
         return [*tops, sum_of([bottom, *tops], operator.sub)], bottom
 
     def _quotients(
@@ -3919,7 +3917,7 @@ def parameter_column(model: Model, name: str, column: Any) -> Array:
     return values
 
 
-# --- One-way propagation written down, to be measured, reordered or run several times -
+# --- One-way propagation written down, to be measured or run several times ------------
 
 
 class Route:
@@ -3970,7 +3968,7 @@ def marginal_routes(
 ) -> tuple[dict[int, Route], list[Route]]:
     """A route for each unobserved target, and routes to sums that must not be 0."""
     relevance = Relevance(router.graph, question)
-    hidden = [number for number in targets if number not in question.findings]
+    hidden = question.hidden(targets)
     sums = router.marginal_sums(relevance, hidden)
     routes = routes_for(router, sums + router.checks(relevance, sums), question)
     return dict(zip(hidden, routes)), routes[len(hidden) :]
@@ -5625,16 +5623,12 @@ class MessageStore:
         known: Known = stored
         if router.graph.parametric:
             known = MessagesAt(stored, router, question.point)
-        before, arithmetic = (
-            len(stored),
-            self._engine.rescaling(algebra, question) or algebra,
-        )
+        arithmetic = self._engine.rescaling(algebra, question) or algebra
+        before, seen = len(stored), router.findings_seen(sums, question.findings)
         try:
             return [
-                router.walk(wanted, question, arithmetic, known, seen)
-                for wanted, seen in zip(
-                    sums, router.findings_seen(sums, question.findings)
-                )
+                router.walk(wanted, question, arithmetic, known, findings)
+                for wanted, findings in zip(sums, seen)
             ]
         finally:
             if count := len(stored) - before:

@@ -77,8 +77,7 @@ class Engine:
     ) -> Distributions:
         model, router, findings = self.model, self.router, question.findings
         relevance = relevance or Relevance(router.graph, question)
-        hidden = [number for number in targets if number not in findings]
-        sums = router.marginal_sums(relevance, hidden)
+        sums = router.marginal_sums(relevance, question.hidden(targets))
         sums += router.checks(relevance, sums)
         tables = iter(self.conditionals(question, sums, solve or self.solve))
         marginals = {}
@@ -139,9 +138,8 @@ class Engine:
         if algebra is self.floats and self._estimates.sweep_beats(tables):
             _, totals, rescaling = self.sweep(algebra, question, ())
         else:
-            sums, rescaling = self.router.totals(tables), self.rescaling(
-                algebra, question
-            )
+            sums = self.router.totals(tables)
+            rescaling = self.rescaling(algebra, question)
             factors = self._compute(rescaling or algebra, sums, question)
             totals = [algebra.flat(factor, ())[0] for factor in factors]
         total = math.prod(totals)

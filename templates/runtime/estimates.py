@@ -59,7 +59,7 @@ class Estimates:
                 2 * relevance.informed.bit_count() < self._count
                 or relevance.findings_have_children(among=(1 << self._count) - 1)
             )
-        hidden = [n for n in targets if n not in relevance.question.findings]
+        hidden = relevance.question.hidden(targets)
         tables = relevance.informed | relevance.graph.ancestral(hidden)
         if tables.bit_count() > affordable and relevance.findings_have_children(
             relevance.informed

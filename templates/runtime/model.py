@@ -40,6 +40,9 @@ class Question:
         # If given: the findings on all other variables are known to be possible.
         self.unproven: Iterable[int] | None = None
 
+    def hidden(self, variables: Iterable[int]) -> list[int]:
+        return [number for number in variables if number not in self.findings]
+
 
 class Model:
     """Variables are numbered in the order of their names; table i is variable i's."""

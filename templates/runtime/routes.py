@@ -1,4 +1,4 @@
-"""One-way propagation written down, to be measured, reordered or run several times"""
+"""One-way propagation written down, to be measured or run several times"""
 
 from __future__ import annotations
 
@@ -63,7 +63,7 @@ def marginal_routes(
 ) -> tuple[dict[int, Route], list[Route]]:
     """A route for each unobserved target, and routes to sums that must not be 0."""
     relevance = Relevance(router.graph, question)
-    hidden = [number for number in targets if number not in question.findings]
+    hidden = question.hidden(targets)
     sums = router.marginal_sums(relevance, hidden)
     routes = routes_for(router, sums + router.checks(relevance, sums), question)
     return dict(zip(hidden, routes)), routes[len(hidden) :]

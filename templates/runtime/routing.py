@@ -174,9 +174,8 @@ class Router:
                     if tables & (tables - 1):
                         waiting[-1][1], seen = message, key[2]
                         break
-                    first, message = message, arithmetic.leaf(
-                        tables.bit_length() - 1, question
-                    )
+                    first = message
+                    message = arithmetic.leaf(tables.bit_length() - 1, question)
                 del waiting[-1]
                 message = arithmetic.multiply(first, message, key[1])
                 if known is not None:

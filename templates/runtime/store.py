@@ -42,16 +42,12 @@ class MessageStore:
         known: Known = stored
         if router.graph.parametric:
             known = MessagesAt(stored, router, question.point)
-        before, arithmetic = (
-            len(stored),
-            self._engine.rescaling(algebra, question) or algebra,
-        )
+        arithmetic = self._engine.rescaling(algebra, question) or algebra
+        before, seen = len(stored), router.findings_seen(sums, question.findings)
         try:
             return [
-                router.walk(wanted, question, arithmetic, known, seen)
-                for wanted, seen in zip(
-                    sums, router.findings_seen(sums, question.findings)
-                )
+                router.walk(wanted, question, arithmetic, known, findings)
+                for wanted, findings in zip(sums, seen)
             ]
         finally:
             if count := len(stored) - before:

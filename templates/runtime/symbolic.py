@@ -49,8 +49,7 @@ class Symbolic:
         """Each target gets only the tables that it needs, so common factors stay out."""
         model, router = self._model, self._engine.router
         relevance = Relevance(router.graph, question)
-        hidden = [number for number in targets if number not in question.findings]
-        sums = router.marginal_sums(relevance, hidden)
+        sums = router.marginal_sums(relevance, question.hidden(targets))
         algebra = self._algebra(question)
         if not self.possible(question, router.checks(relevance, sums), solve):
             raise model.impossible(question)
@@ -98,9 +97,9 @@ class Symbolic:
         return Reordering(algebra, algebra, 200).solve(router, sums, question)
 
     def _most_terms(self, tables: int, question: Question) -> int:
-        """An estimate for the product of these tables."""
+        """An estimate for the product of these tables, which all have parameters."""
         terms = 1
-        for number in members(tables & self._engine.router.graph.parametric):
+        for number in members(tables):
             terms *= 1 + len(
                 self.tables.new_parameters[number].difference(question.point)
             )
@@ -127,9 +126,8 @@ class Symbolic:
         likelihoods = question.likelihoods | {target: [1] * others + [0]}
         without_last = Question(question.findings, question.point, likelihoods)
         (factor,) = self.solve(algebra, [wanted], without_last)
-        tops, bottom = as_terms(factor[1])[:others], self._denominator(
-            tables, relevance
-        )
+        tops = as_terms(factor[1])[:others]
+        bottom = self._denominator(tables, relevance)
         return [*tops, sum_of([bottom, *tops], operator.sub)], bottom
 
     def _quotients(
