@@ -3,8 +3,8 @@
 import random
 
 import propagen
-from propagen.analysis.tuning.saving import tuned
-from propagen.analysis.tuning.search import tune
+from propagen.tasks.tune.saving import tuned
+from propagen.tasks.tune.search import tune
 
 from . import networks
 from .rival import fastest

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import propagen
-from propagen.analysis.query.library import query
+from propagen.tasks.query.library import query
 
 from . import networks
 from .timing import header, isolated, row

@@ -13,7 +13,7 @@ import pytest
 import sympy
 
 from propagen import InputError, Network, Node, Parameter
-from propagen.network.entries import entry_text, to_entry
+from propagen.expressions.entries import entry_text, to_entry
 from propagen.network.parts import probabilities
 from propagen.network.references import parse_findings
 

@@ -3,7 +3,7 @@
 import pytest
 
 from propagen import InputError, Network, Node, Parameter
-from propagen.network.entries import to_entry
+from propagen.expressions.entries import to_entry
 
 PARAMETERS = [
     Parameter("p", 0.3),

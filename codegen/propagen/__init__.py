@@ -17,32 +17,32 @@ from propagen.writers.libraries import to_pgmpy, to_pyagrum
 
 # These are slow to import, most for NumPy or SymPy, so that waits for their first use.
 _LAZY = {
-    "bounds": "analysis.bounds.bounding",
+    "bounds": "tasks.bounds.bounding",
     "check": "project.checking",
-    "diagnose": "analysis.diagnosis",
-    "diff": "analysis.diff.data",
-    "explain": "analysis.explanation_data",
-    "make_report": "report.building",
-    "query": "analysis.query.library",
-    "score": "scoring.library",
-    "sensitivity": "analysis.sensitivity",
-    "tune": "analysis.tuning.search",
-    "tuned": "analysis.tuning.saving",
-    "uncertainty": "analysis.uncertainty.estimation",
+    "diagnose": "tasks.diagnose.diagnosis",
+    "diff": "tasks.diff.data",
+    "explain": "tasks.explain.data",
+    "make_report": "tasks.report.building",
+    "query": "tasks.query.library",
+    "score": "tasks.score.library",
+    "sensitivity": "tasks.sensitivity.ranking",
+    "tune": "tasks.tune.search",
+    "tuned": "tasks.tune.saving",
+    "uncertainty": "tasks.uncertainty.estimation",
 }
 if TYPE_CHECKING:
-    from propagen.analysis.bounds.bounding import bounds
-    from propagen.analysis.diagnosis import diagnose
-    from propagen.analysis.diff.data import diff
-    from propagen.analysis.explanation_data import explain
-    from propagen.analysis.query.library import query
-    from propagen.analysis.sensitivity import sensitivity
-    from propagen.analysis.tuning.saving import tuned
-    from propagen.analysis.tuning.search import tune
-    from propagen.analysis.uncertainty.estimation import uncertainty
     from propagen.project.checking import check
-    from propagen.report.building import make_report
-    from propagen.scoring.library import score
+    from propagen.tasks.bounds.bounding import bounds
+    from propagen.tasks.diagnose.diagnosis import diagnose
+    from propagen.tasks.diff.data import diff
+    from propagen.tasks.explain.data import explain
+    from propagen.tasks.query.library import query
+    from propagen.tasks.report.building import make_report
+    from propagen.tasks.score.library import score
+    from propagen.tasks.sensitivity.ranking import sensitivity
+    from propagen.tasks.tune.saving import tuned
+    from propagen.tasks.tune.search import tune
+    from propagen.tasks.uncertainty.estimation import uncertainty
 else:
 
     def __getattr__(name: str) -> object:

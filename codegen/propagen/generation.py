@@ -108,7 +108,7 @@ def plan_for(
     if not findings:
         return make_plan(network, targets, observables, progress)
 
-    from propagen.analysis.direct.marginals import check_possible
+    from propagen.inference.direct.marginals import check_possible
     from propagen.planner.findings import ImpossibleFindings, after_findings
 
     asked = chosen_names(network, targets, "target")

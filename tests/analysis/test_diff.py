@@ -11,8 +11,8 @@ from enumeration import enumerate_marginals
 from rare_networks import numeric_row, points, rare_network
 
 from propagen import Decision, Gate, Network, NoisyOr, Parameter
-from propagen.analysis.diff.data import diff
-from propagen.network.entries import to_entry
+from propagen.expressions.entries import to_entry
+from propagen.tasks.diff.data import diff
 
 STATES = ["t", "f"]
 

@@ -4,7 +4,7 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from propagen.analysis.formulas.lowest_terms import lowest_terms
+from propagen.formulas.lowest_terms import lowest_terms
 from propagen.runtime import Formula, symbol
 
 monomials = st.dictionaries(st.sampled_from("pqr"), st.integers(1, 2)).map(

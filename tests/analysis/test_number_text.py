@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from propagen.analysis.text.numbers import distinct_texts, number_text
+from propagen.text.numbers import distinct_texts, number_text
 
 
 @pytest.mark.parametrize(

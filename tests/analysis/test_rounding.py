@@ -10,11 +10,11 @@ from enumeration import enumerate_marginals
 from rare_networks import points, rare_network
 
 from propagen import Network, Parameter
-from propagen.analysis.formulas.rounding import Rounder
-from propagen.analysis.query.answering import answer
-from propagen.analysis.query.output import formula_writer
-from propagen.analysis.query.request import Query
+from propagen.formulas.rounding import Rounder
 from propagen.runtime import symbol
+from propagen.tasks.query.answering import answer
+from propagen.tasks.query.output import formula_writer
+from propagen.tasks.query.request import Query
 
 
 def printed(network, target, evidence):

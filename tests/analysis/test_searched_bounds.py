@@ -15,8 +15,8 @@ from strategies import values_for
 
 import propagen
 from propagen import Decision, InputError, Network, Node, NoisyOr, Parameter
-from propagen.analysis.bounds.bounding import bounds
 from propagen.network.parts import probabilities
+from propagen.tasks.bounds.bounding import bounds
 
 
 def searched(network):

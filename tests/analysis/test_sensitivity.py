@@ -9,7 +9,7 @@ from builders import binary, example
 from rare_samples import points_in, rare_question, truth
 
 from propagen import Gate, Network, Node, Parameter
-from propagen.analysis.sensitivity import sensitivity
+from propagen.tasks.sensitivity.ranking import sensitivity
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from strategies import evidence_for, networks
 
 from propagen import InputError, Network
-from propagen.analysis.query.answering import answer
-from propagen.analysis.query.library import query
-from propagen.analysis.query.request import Query
 from propagen.runtime import Formula
+from propagen.tasks.query.answering import answer
+from propagen.tasks.query.library import query
+from propagen.tasks.query.request import Query
 
 
 def lowest_degree(polynomial):
@@ -100,7 +100,7 @@ def test_two_of_three_long_trains_to_second_order():
 
 
 def test_too_much_work_is_refused(monkeypatch):
-    monkeypatch.setattr("propagen.analysis.formulas.series.MAX_PRODUCTS", 5)
+    monkeypatch.setattr("propagen.formulas.series.MAX_PRODUCTS", 5)
     network = Network([binary("A", "p"), binary("B", "p", 0.5, parents="A")], ["p"])
     with pytest.raises(InputError, match="lower the order"):
         query(network, order=2)

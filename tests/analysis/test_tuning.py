@@ -14,10 +14,10 @@ from strategies import values_for
 
 import propagen
 from propagen import Network, Parameter
-from propagen.analysis.question import Question
-from propagen.analysis.tuning.requirements import Requirement
-from propagen.analysis.tuning.saving import tuned
-from propagen.analysis.tuning.search import tune
+from propagen.inference.question import Question
+from propagen.tasks.tune.requirements import Requirement
+from propagen.tasks.tune.saving import tuned
+from propagen.tasks.tune.search import tune
 
 
 def between(one, other):

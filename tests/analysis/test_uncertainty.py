@@ -7,7 +7,7 @@ from builders import binary
 from scipy import stats
 
 from propagen import Network, Parameter
-from propagen.analysis.uncertainty.estimation import uncertainty
+from propagen.tasks.uncertainty.estimation import uncertainty
 
 PRODUCT = Network([binary("A", "p"), binary("B", "q", 0, parents="A")], ["p", "q"])
 

@@ -6,7 +6,7 @@ import pytest
 from builders import binary
 
 from propagen import InputError, Network
-from propagen.analysis.uncertainty.estimation import uncertainty
+from propagen.tasks.uncertainty.estimation import uncertainty
 
 
 @pytest.mark.parametrize("state", ["t", "f"])

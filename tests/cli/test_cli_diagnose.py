@@ -10,7 +10,7 @@ from enumeration import enumerate_marginals, joint_states
 
 import propagen
 from propagen import InputError, Network, Node, NoisyOr
-from propagen.analysis.diagnosis import diagnose
+from propagen.tasks.diagnose.diagnosis import diagnose
 
 EVIDENCE = {"smoke": "no", "xray": "yes"}
 CASE = "diagnose asia.bif -e smoke=no,xray=yes"

@@ -7,7 +7,7 @@ from enumeration import enumerate_marginals
 from markdown_it import MarkdownIt
 
 import propagen
-from propagen.analysis.diff.data import diff as compare
+from propagen.tasks.diff.data import diff as compare
 
 
 @pytest.fixture
@@ -124,7 +124,7 @@ def test_the_report_never_says_that_nothing_can_move(cli, reversed_xray):
 
 
 def test_findings_past_the_limit_are_counted(cli, new_asia, monkeypatch):
-    monkeypatch.setattr("propagen.analysis.diff.comparison.MAX_SINGLE_FINDINGS", 2)
+    monkeypatch.setattr("propagen.tasks.diff.comparison.MAX_SINGLE_FINDINGS", 2)
     assert "Not tried: 2 single findings." in cli("diff asia.bif new.bif").stdout
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import propagen
 from propagen.errors import InputError
-from propagen.project.safe_writes import write_all
+from propagen.saving.safe_writes import write_all
 
 
 def test_writes_what_the_library_generates(cli):

@@ -10,7 +10,7 @@ from enumeration import enumerate_marginals
 from paper import SECTION_7, TABLE_3
 
 import propagen
-from propagen.analysis.query.library import query as ask
+from propagen.tasks.query.library import query as ask
 
 LOTTERY = "castillo.bif -t C --lottery F=0:a --lottery 'F=1:1 - a'"
 POINT = {"p0": Fraction(1, 5), "p1": Fraction(1, 3)}
@@ -140,7 +140,7 @@ def test_names_stay_text(cli, query, odd_names):
 
 
 def test_too_many_terms_to_print(cli, monkeypatch):
-    monkeypatch.setattr("propagen.analysis.query.answering.MAX_PRINTED_TERMS", 20)
+    monkeypatch.setattr("propagen.tasks.query.answering.MAX_PRINTED_TERMS", 20)
     assert "choose targets with -t" in cli("query castillo.bif", status=2).output
     assert "p0" in cli("query castillo.bif -t A").output
 

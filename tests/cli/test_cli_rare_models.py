@@ -10,7 +10,7 @@ from builders import ROOT
 
 import propagen
 from propagen import Decision, Gate, InputError, Network, Node, NoisyOr, Parameter
-from propagen.report.building import make_report
+from propagen.tasks.report.building import make_report
 
 STATES = ["f", "ok"]
 PARTS = ["C1", "C2", "C10"]

@@ -9,7 +9,7 @@ import pytest
 from enumeration import enumerate_marginals
 
 import propagen
-from propagen.scoring import scorer
+from propagen.tasks.score import scorer
 
 CLEAN = "id,smoke,xray,lung\n1,yes,yes,no\n2,no,,yes\n3,,no,\n"
 EVIDENCE = [{"smoke": "yes", "xray": "yes"}, {"smoke": "no"}, {"xray": "no"}]

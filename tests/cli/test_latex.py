@@ -2,8 +2,8 @@
 
 import pytest
 
-from propagen.analysis.formulas.rounding import FormulaText
 from propagen.cli.latex import latex_formula
+from propagen.formulas.rounding import FormulaText
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,13 @@ import time
 
 import pytest
 
-from propagen.project.safe_writes import write_all
+from propagen.saving.safe_writes import write_all
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 INTERRUPTED_WRITE = """
 import os, pathlib, signal, sys
-from propagen.project.safe_writes import write_all
+from propagen.saving.safe_writes import write_all
 
 def fsync(descriptor, calls=[]):
     calls.append(descriptor)

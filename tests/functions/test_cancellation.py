@@ -10,8 +10,8 @@ from runners import BAD, IMPOSSIBLE, RUNNERS, Job, python_function
 
 import propagen
 from propagen import Network, Node, Parameter
-from propagen.network.derived.evaluation import evaluate, gradient
-from propagen.network.derived.monotonic import Enclosure
+from propagen.expressions.evaluation import evaluate, gradient
+from propagen.expressions.monotonic import Enclosure
 
 STANDBY, MEAN = "1 - exp(-x)*(1 + x)", "1 - (1 - exp(-x))/x"
 TWO_OF_THREE = "1 - 3*exp(-2*x) + 2*exp(-3*x)"

@@ -10,11 +10,11 @@ import sympy
 from builders import binary
 
 from propagen import InputError, Network, Parameter
-from propagen.network.derived.accuracy import complement
-from propagen.network.derived.evaluation import evaluate, gradient, to_sympy
-from propagen.network.derived.intervals import enclose
-from propagen.network.derived.parsing import parse_formula
-from propagen.network.derived.text import FUNCTIONS, expression_text
+from propagen.expressions.accuracy import complement
+from propagen.expressions.evaluation import evaluate, gradient, to_sympy
+from propagen.expressions.intervals import enclose
+from propagen.expressions.parsing import parse_formula
+from propagen.expressions.text import FUNCTIONS, expression_text
 
 FORMULAS = [
     "1 - exp(-a*b)",

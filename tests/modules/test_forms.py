@@ -14,7 +14,7 @@ from strategies import networks, values_for
 
 import propagen
 from propagen import Network, Node
-from propagen.analysis.query.library import query
+from propagen.tasks.query.library import query
 
 pd = pytest.importorskip("pandas")
 

@@ -15,10 +15,10 @@ from strategies import evidence_for, networks, values_for
 
 import propagen
 from propagen import Decision, Gate, InputError, Network, Node, NoisyOr
-from propagen.analysis.direct.marginals import direct_marginals
-from propagen.analysis.query.library import query
+from propagen.inference.direct.marginals import direct_marginals
 from propagen.planner.findings import ImpossibleFindings, after_findings
 from propagen.readers.findings import read_findings
+from propagen.tasks.query.library import query
 
 
 def logical(seed, count=8):

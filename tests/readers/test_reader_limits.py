@@ -6,7 +6,7 @@ import pytest
 from reader_samples import read_text, refusal, text_of
 
 import propagen
-from propagen.network import limits as network_limits
+from propagen import limits as network_limits
 from propagen.readers import limits
 
 

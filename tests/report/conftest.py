@@ -4,7 +4,7 @@ import shutil
 import pytest
 from page_reader import Reader
 
-from propagen.report.building import make_report
+from propagen.tasks.report.building import make_report
 
 QUIET = [
     "--headless",

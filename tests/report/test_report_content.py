@@ -13,8 +13,8 @@ from click.testing import CliRunner
 import propagen
 from propagen import Decision, InputError, Network, Parameter
 from propagen.cli.main import main
-from propagen.report.building import make_report
-from propagen.report.texts import bound_text, terms
+from propagen.tasks.report.building import make_report
+from propagen.tasks.report.texts import bound_text, terms
 
 TEST = Network(
     [binary("Ill", "q"), binary("Test", 0.9, 0.1, parents=["Ill"])],

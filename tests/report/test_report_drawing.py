@@ -9,8 +9,8 @@ import pytest
 from builders import binary, chain, example
 
 from propagen import InputError, Network, Node
-from propagen.report.layers import Layers
-from propagen.report.layout import Size, lay_out
+from propagen.tasks.report.layers import Layers
+from propagen.tasks.report.layout import Size, lay_out
 
 
 def texts(svg):

@@ -5,7 +5,7 @@ from builders import binary, chain, example
 
 import propagen
 from propagen import Decision, Network, Node, Parameter
-from propagen.analysis.text.names import printable
+from propagen.text.names import printable
 
 webdriver = pytest.importorskip("selenium.webdriver")
 Keys = webdriver.Keys

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from propagen.network.derived.cancellation import may_cancel, signed_names
-from propagen.network.derived.definitions import precise_value
-from propagen.network.derived.shapes import reshaped
-from propagen.network.derived.tree import Expression, has_operation, names_in
-from propagen.network.entries import Number
+from propagen.expressions.cancellation import may_cancel, signed_names
+from propagen.expressions.entries import Number
+from propagen.expressions.shapes import reshaped
+from propagen.expressions.tree import Expression, has_operation, names_in
+from propagen.network.definitions import precise_value
 from propagen.network.parts import Parameter
 
 # A value that floats may miss by more than this share is stated for the defaults.
@@ -41,7 +41,7 @@ def derived_value(
 def _floats_suffice(expression: Expression, values: Mapping[str, Number]) -> bool:
     import numpy as np
 
-    from propagen.network.derived.rounding import Rounded, rounded
+    from propagen.expressions.rounding import Rounded, rounded
 
     inputs = {}
     for name, value in values.items():

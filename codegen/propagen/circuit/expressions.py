@@ -7,10 +7,11 @@ from decimal import Decimal
 from fractions import Fraction
 
 from propagen.circuit.derived import Derived, derived_value
-from propagen.network.derived.accuracy import accurate, complement
-from propagen.network.derived.cancellation import signed_names
-from propagen.network.derived.text import expression_text
-from propagen.network.derived.tree import (
+from propagen.expressions.accuracy import accurate, complement
+from propagen.expressions.cancellation import signed_names
+from propagen.expressions.entries import EXACT_SUMS, Row, to_entry
+from propagen.expressions.text import expression_text
+from propagen.expressions.tree import (
     ONE,
     Constant,
     Expression,
@@ -21,7 +22,6 @@ from propagen.network.derived.tree import (
     raised,
     substituted,
 )
-from propagen.network.entries import EXACT_SUMS, Row, to_entry
 from propagen.network.parts import Parameter, probabilities
 from propagen.runtime import Formula
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from propagen.circuit.question import Array, Contraction, Finding, Question
 from propagen.errors import InputError
-from propagen.network.entries import Row
+from propagen.expressions.entries import Row
 from propagen.network.parts import Variable, map_rows
 from propagen.runtime import Formula
 

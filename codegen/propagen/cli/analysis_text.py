@@ -2,12 +2,12 @@
 
 import decimal
 
-from propagen.analysis.parametric.tables import EntryName
-from propagen.analysis.sensitivity import EntrySensitivity
-from propagen.analysis.text.numbers import number_text, rounded_toward
-from propagen.analysis.tuning.entries import EntryChange
-from propagen.analysis.tuning.requirements import SHORT_DIGITS
+from propagen.inference.parametric.tables import EntryName
 from propagen.network.model import Network
+from propagen.tasks.sensitivity.ranking import EntrySensitivity
+from propagen.tasks.tune.entries import EntryChange
+from propagen.tasks.tune.requirements import SHORT_DIGITS
+from propagen.text.numbers import number_text, rounded_toward
 
 
 def entry_name(entry: EntrySensitivity | EntryChange, network: Network) -> str:

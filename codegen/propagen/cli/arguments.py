@@ -8,14 +8,14 @@ from typing import Any
 
 import click
 
-from propagen.analysis.question import chosen_variables
-from propagen.analysis.values import checked_values
 from propagen.cli import options
 from propagen.errors import InputError
 from propagen.evidence.files import add_pairs
 from propagen.evidence.findings import Finding
 from propagen.evidence.text import add_text
-from propagen.network.entries import to_number
+from propagen.expressions.entries import to_number
+from propagen.inference.question import chosen_variables
+from propagen.inference.values import checked_values
 from propagen.network.model import Network
 from propagen.network.references import parse_finding, states_in
 

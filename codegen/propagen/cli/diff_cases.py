@@ -4,13 +4,13 @@ import functools
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
-from propagen.analysis.diff.cases import Case, CaseReader
 from propagen.errors import InputError, Place
 from propagen.evidence.findings import Evidence
 from propagen.network.model import Network
 from propagen.notes import note
-from propagen.scoring.case_file import CaseFile, open_cases
-from propagen.scoring.columns import VariableNames
+from propagen.tasks.diff.cases import Case, CaseReader
+from propagen.tasks.score.case_file import CaseFile, open_cases
+from propagen.tasks.score.columns import VariableNames
 
 _ROWS_IN_CHUNK = 10_000
 

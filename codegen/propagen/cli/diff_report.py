@@ -4,16 +4,16 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from propagen.analysis.diff.comparison import Movement
-from propagen.analysis.diff.model_diff import Change, ModelDiff, RowChange, Value
-from propagen.analysis.diff.movement import Move
-from propagen.analysis.text.findings import findings_text, probability_text
-from propagen.analysis.text.names import printable
-from propagen.analysis.text.numbers import distinct_texts
 from propagen.cli.printing import print_line, print_table
-from propagen.network.derived.text import expression_text
-from propagen.network.entries import readable_text, with_exponents
+from propagen.expressions.entries import readable_text, with_exponents
+from propagen.expressions.text import expression_text
 from propagen.network.parts import Parameter
+from propagen.tasks.diff.comparison import Movement
+from propagen.tasks.diff.model_diff import Change, ModelDiff, RowChange, Value
+from propagen.tasks.diff.movement import Move
+from propagen.text.findings import findings_text, probability_text
+from propagen.text.names import printable
+from propagen.text.numbers import distinct_texts
 
 # A comment on a pull request has a limited length.
 MAX_MARKDOWN_ROWS = 100

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from propagen.analysis.formulas.rounding import FormulaText
-from propagen.analysis.text.names import printable
+from propagen.formulas.rounding import FormulaText
+from propagen.text.names import printable
 
 # About as many characters as fit beside a left-hand side, on a page of the usual width.
 LINE_WIDTH = 50

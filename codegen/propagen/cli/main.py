@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from propagen.analysis.text.names import printable
 from propagen.cli.printing import print_status
+from propagen.text.names import printable
 
 # Each subcommand is `command` in the module of its name, imported only when it runs.
 COMMANDS = {

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from propagen.analysis.pictures import plots
-from propagen.analysis.tuning.requirements import parse_threshold
 from propagen.cli import arguments, options
 from propagen.cli.options import refuse_unused
-from propagen.project.safe_writes import refuse_foreign
+from propagen.pictures import plots
+from propagen.saving.safe_writes import refuse_foreign
+from propagen.tasks.tune.requirements import parse_threshold
 
 threshold_option = click.option(
     "--threshold", metavar="P", help="Draw a line at this probability in the plot."

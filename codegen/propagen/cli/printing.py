@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from propagen.analysis.text.names import printable
+from propagen.text.names import printable
 
 
 def print_line(text: str = "") -> None:

@@ -4,7 +4,7 @@ import sys
 import threading
 from typing import TYPE_CHECKING, Self
 
-from propagen.analysis.text.names import printable
+from propagen.text.names import printable
 
 if TYPE_CHECKING:
     import rich.progress

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from propagen.analysis.query.request import Lottery
-from propagen.analysis.question import Likelihoods
 from propagen.cli.arguments import blaming, parse_event, parse_number
 from propagen.errors import InputError
 from propagen.evidence.findings import Finding, only_states
 from propagen.evidence.text import add_text
-from propagen.network.entries import to_entry
+from propagen.expressions.entries import to_entry
+from propagen.inference.question import Likelihoods
 from propagen.network.model import Network
 from propagen.runtime import Formula
+from propagen.tasks.query.request import Lottery
 
 
 def parse_lottery(texts: Iterable[str], network: Network) -> Lottery:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from propagen.cli.printing import print_status
-from propagen.project.safe_writes import write_all
+from propagen.saving.safe_writes import write_all
 
 
 def write_and_report(contents: Mapping[Path, bytes]) -> None:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from propagen.errors import InputError
-from propagen.network.entries import entry_text, to_entry
+from propagen.expressions.entries import entry_text, to_entry
 from propagen.network.model import Network
 from propagen.network.parts import Variable
 from propagen.network.readings import reader_of

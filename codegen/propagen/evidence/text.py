@@ -20,7 +20,7 @@ from propagen.evidence.findings import (
     variable_named,
     weighed,
 )
-from propagen.network.entries import Number, to_number
+from propagen.expressions.entries import Number, to_number
 from propagen.network.model import Network
 from propagen.network.parts import Variable
 from propagen.network.references import items_in, splits

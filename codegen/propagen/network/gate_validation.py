@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Any
 
 from propagen.errors import InputError
-from propagen.network.entries import Row, entry_text, to_entry
+from propagen.expressions.entries import Row, entry_text, to_entry
 from propagen.network.gates import (
     LEAK,
     Cause,

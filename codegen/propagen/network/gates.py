@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
+from propagen import limits
 from propagen.errors import InputError, Place
-from propagen.network import limits
-from propagen.network.entries import Row, to_entry
+from propagen.expressions.entries import Row, to_entry
 from propagen.network.parts import Labels, Variable, certain_row, probabilities
 from propagen.runtime import Formula
 

@@ -18,7 +18,7 @@ from propagen.network.validation import check_undefined_rows, validate_nodes
 from propagen.runtime import unknown_name
 
 if TYPE_CHECKING:
-    from propagen.report.picture import Picture
+    from propagen.tasks.report.picture import Picture
 
 
 class Network:
@@ -149,12 +149,12 @@ class Network:
         posteriors: bool = False,
     ) -> "Picture":
         """A drawing for a notebook. Given any argument, it has a bar for each state."""
-        from propagen.report.picture import picture
+        from propagen.tasks.report.picture import picture
 
         return picture(self, evidence, parameters, posteriors)
 
     def _repr_svg_(self) -> str | None:
-        from propagen.report.picture import preview
+        from propagen.tasks.report.picture import preview
 
         return preview(self)
 

@@ -4,10 +4,10 @@ import dataclasses
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from propagen import limits
 from propagen.errors import InputError
-from propagen.network import limits
-from propagen.network.derived.tree import Expression, names_in
-from propagen.network.entries import readable_text, to_number
+from propagen.expressions.entries import readable_text, to_number
+from propagen.expressions.tree import Expression, names_in
 from propagen.network.parts import Parameter, is_list, label_of
 
 
@@ -72,7 +72,7 @@ def _validated(parameter: Parameter) -> Parameter:
     value = None if parameter.value is None else to_number(parameter.value, "a value")
     formula = parameter.formula
     if formula is not None and not isinstance(formula, Expression):
-        from propagen.network.derived.parsing import parse_formula
+        from propagen.expressions.parsing import parse_formula
 
         if value is not None or low != 0 or high != 1:
             raise InputError("its formula decides its value and range; give neither")
@@ -101,6 +101,6 @@ def _completed(parameters: Mapping[str, Parameter]) -> dict[str, Parameter]:
     if not any(parameter.formula for parameter in ordered.values()):
         return ordered
     # Imported here to keep the parser out of networks that have no formula.
-    from propagen.network.derived.definitions import with_definitions
+    from propagen.network.definitions import with_definitions
 
     return with_definitions(ordered)

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from propagen import limits
 from propagen.errors import InputError
+from propagen.expressions.entries import Row, to_entry
 from propagen.identifiers import UniqueNames
-from propagen.network import limits
-from propagen.network.derived.entries import value_at_defaults
-from propagen.network.entries import Row, to_entry
+from propagen.network.cancelling import value_at_defaults
 from propagen.network.gates import LEAK, GateVariable
 from propagen.network.parameters import validate_parameter, with_changes
 from propagen.network.parts import Parameter, Variable, probabilities

@@ -10,8 +10,8 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from propagen.errors import Place
-from propagen.network.derived.tree import Expression, names_in
-from propagen.network.entries import Number, Row, to_entry
+from propagen.expressions.entries import Number, Row, to_entry
+from propagen.expressions.tree import Expression, names_in
 from propagen.runtime import Formula
 
 Labels = tuple[str, ...]
@@ -122,7 +122,7 @@ class Variable:
     def formulas(self) -> list[Formula]:
         """The entries that hold parameters, once for rows that are the same object."""
         distinct_rows = {id(row): row for row in self.rows}.values()
-        return [e for row in distinct_rows for e in row if type(e) is Formula]
+        return [e for row in distinct_rows for e in row if isinstance(e, Formula)]
 
     @functools.cached_property
     def parameters(self) -> tuple[str, ...]:

@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from propagen.errors import InputError
-from propagen.network.derived.entries import value_at_defaults
-from propagen.network.entries import Row, readable_text, to_entry
+from propagen.expressions.entries import Row, readable_text, to_entry
+from propagen.network.cancelling import value_at_defaults
 from propagen.network.parts import Parameter, is_list
 from propagen.runtime import Formula
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from propagen.errors import InputError, Place
-from propagen.network.entries import Row
+from propagen.expressions.entries import Row
 from propagen.network.parts import (
     Labels,
     Node,

@@ -9,8 +9,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from propagen.expressions.entries import Row
 from propagen.identifiers import UniqueNames
-from propagen.network.entries import Row
 from propagen.network.gates import LEAK, Cause, GateVariable
 from propagen.network.parts import Labels, Variable, certain_row
 

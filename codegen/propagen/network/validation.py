@@ -7,10 +7,10 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from propagen import limits
 from propagen.errors import InputError, Place
-from propagen.network import limits
+from propagen.expressions.entries import EXACT_SUMS
 from propagen.network.declarations import Declaration, declaration_of
-from propagen.network.entries import EXACT_SUMS
 from propagen.network.gate_validation import validate_gate
 from propagen.network.gates import GateVariable
 from propagen.network.parts import (

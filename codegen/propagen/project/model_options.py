@@ -8,7 +8,7 @@ from typing import Any
 from propagen.errors import InputError
 from propagen.evidence.intervention import intervened
 from propagen.evidence.text import GivenFindings
-from propagen.network.entries import readable_text
+from propagen.expressions.entries import readable_text
 from propagen.network.model import Network
 from propagen.notes import note
 from propagen.readers.files import read

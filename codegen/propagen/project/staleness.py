@@ -9,7 +9,7 @@ from pathlib import Path
 
 from propagen.backends.options import BACKENDS
 from propagen.backends.sections import differing_parts
-from propagen.project.safe_writes import holds, is_generated
+from propagen.saving.safe_writes import holds, is_generated
 
 _MODULE_SUFFIXES = {end for backend in BACKENDS.values() for end in backend.endings}
 _LINE = re.compile(r".*\n|.+")

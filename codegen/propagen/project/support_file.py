@@ -6,7 +6,7 @@ from pathlib import Path
 
 from propagen.backends.options import is_importable
 from propagen.errors import InputError, Place
-from propagen.project.safe_writes import holds, is_generated
+from propagen.saving.safe_writes import holds, is_generated
 
 
 def dotted_name(support: Path, module: Path) -> str:

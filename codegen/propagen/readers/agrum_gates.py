@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
-from propagen.network.entries import EXACT_SUMS
+from propagen.expressions.entries import EXACT_SUMS
 from propagen.network.gates import DeclaredGate, Gate, NoisyOr
 from propagen.network.parts import Labels
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from propagen.network.derived.text import expression_text
-from propagen.network.entries import entry_text, to_entry
+from propagen.expressions.entries import entry_text, to_entry
+from propagen.expressions.text import expression_text
 from propagen.network.gates import GateVariable
 from propagen.network.parts import Parameter, Variable, probabilities
 from propagen.writers.document import Document

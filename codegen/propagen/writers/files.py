@@ -69,7 +69,7 @@ def write(
     Without `force`, a file is replaced only if it is as propagen saved it.
     """
     # Imported here to keep `import propagen` quick.
-    from propagen.project.safe_writes import write_all
+    from propagen.saving.safe_writes import write_all
 
     if not isinstance(network, Network):
         raise TypeError("expected a Network, and then the file's name")

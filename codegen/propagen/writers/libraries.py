@@ -3,11 +3,11 @@
 import importlib
 from typing import Any
 
-from propagen.analysis.text.names import abridged
 from propagen.errors import InputError
 from propagen.network.model import Network
 from propagen.network.parts import Variable, map_rows, probabilities
 from propagen.notes import note
+from propagen.text.names import abridged
 from propagen.writers.tables import numeric_variables
 
 

@@ -9,8 +9,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from propagen.errors import InputError
-from propagen.network.derived.entries import entry_value
-from propagen.network.entries import (
+from propagen.expressions.entries import (
     EXACT_SUMS,
     Entry,
     Number,
@@ -18,6 +17,7 @@ from propagen.network.entries import (
     entry_text,
     to_entry,
 )
+from propagen.network.cancelling import entry_value
 from propagen.network.gates import GateVariable
 from propagen.network.model import Network
 from propagen.network.parts import Variable, map_rows, probabilities

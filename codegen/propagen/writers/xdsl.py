@@ -3,7 +3,7 @@
 import re
 from xml.etree.ElementTree import Element
 
-from propagen.network.entries import Row
+from propagen.expressions.entries import Row
 from propagen.network.gates import GateVariable
 from propagen.network.parts import Labels, Variable
 from propagen.network.readings import intervals_in

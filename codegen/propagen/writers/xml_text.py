@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from propagen.network.entries import Row
+from propagen.expressions.entries import Row
 from propagen.writers.tables import row_text
 
 

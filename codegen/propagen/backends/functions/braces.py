@@ -20,8 +20,8 @@ from propagen.circuit.statements import (
     Store,
     UnlessZero,
 )
-from propagen.network.derived.shapes import reshaped
-from propagen.network.derived.tree import Expression, Operation, fold
+from propagen.expressions.shapes import reshaped
+from propagen.expressions.tree import Expression, Operation, fold
 
 LINE_LENGTH = 110
 T = TypeVar("T")

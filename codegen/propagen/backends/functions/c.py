@@ -24,9 +24,9 @@ from propagen.backends.options import Options
 from propagen.circuit.circuit import Language
 from propagen.circuit.question import Array, Finding
 from propagen.circuit.statements import Likelihood, Loop, Statement, States
+from propagen.expressions.text import FUNCTIONS
+from propagen.expressions.tree import Operation
 from propagen.identifiers import identifier
-from propagen.network.derived.text import FUNCTIONS
-from propagen.network.derived.tree import Operation
 from propagen.planner.plan import Plan
 
 # What the files of support code have in place of the function's name.

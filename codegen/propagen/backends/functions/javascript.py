@@ -17,7 +17,7 @@ from propagen.backends.options import Options
 from propagen.circuit.circuit import Language
 from propagen.circuit.question import Array, Finding
 from propagen.circuit.statements import Block, Likelihood, States
-from propagen.network.derived.tree import Operation
+from propagen.expressions.tree import Operation
 from propagen.planner.plan import Plan
 
 _STAGE_LENGTH = 8

@@ -25,9 +25,9 @@ from propagen.circuit.statements import (
     Statement,
     Sum,
 )
+from propagen.expressions.text import FUNCTIONS, expression_text
+from propagen.expressions.tree import Expression, Operation, has_operation, names_in
 from propagen.identifiers import UniqueNames, identifier
-from propagen.network.derived.text import FUNCTIONS, expression_text
-from propagen.network.derived.tree import Expression, Operation, has_operation, names_in
 from propagen.planner.plan import Plan
 
 T = TypeVar("T")

@@ -30,7 +30,7 @@ from propagen.circuit.statements import (
     Store,
     UnlessZero,
 )
-from propagen.network.derived.tree import Constant, Expression, Operation, names_in
+from propagen.expressions.tree import Constant, Expression, Operation, names_in
 from propagen.planner.plan import Plan
 
 _LONGEST_SUM = 256

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from propagen.backends.functions.names import label
 from propagen.circuit.expressions import Entries
 from propagen.circuit.question import Array
-from propagen.network.derived.tree import Expression, names_in
-from propagen.network.entries import Row
+from propagen.expressions.entries import Row
+from propagen.expressions.tree import Expression, names_in
 from propagen.network.gates import GateVariable
 from propagen.network.model import Network
 from propagen.network.parts import Variable, map_rows

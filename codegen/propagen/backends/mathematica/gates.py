@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from propagen.backends.mathematica.text import braces, call, expression, string, strings
-from propagen.network.entries import Row, to_entry
+from propagen.expressions.entries import Row, to_entry
 from propagen.network.gates import GateVariable
 from propagen.network.parts import probabilities
 from propagen.network.unfolding import Link, Origin

@@ -21,7 +21,7 @@ from propagen.backends.mathematica.text import (
     strings,
 )
 from propagen.backends.options import MARKER, Options
-from propagen.network.entries import Entry, Row
+from propagen.expressions.entries import Entry, Row
 from propagen.network.parts import Parameter, Variable
 from propagen.planner.limits import too_large
 from propagen.planner.plan import Plan

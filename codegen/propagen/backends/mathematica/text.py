@@ -6,10 +6,10 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
+from propagen.expressions.entries import Entry, entry_text
+from propagen.expressions.text import expression_text
+from propagen.expressions.tree import Expression, Operation
 from propagen.identifiers import identifier
-from propagen.network.derived.text import expression_text
-from propagen.network.derived.tree import Expression, Operation
-from propagen.network.entries import Entry, entry_text
 
 # Built-in symbols start with a capital. These are the ones with no second letter.
 _BUILT_IN_LETTERS = frozenset("CDEIKNO")

@@ -4,14 +4,14 @@ import keyword
 from decimal import Decimal
 
 from propagen.backends.python.literals import string, strings, tuple_of
+from propagen.expressions.accuracy import complement
+from propagen.expressions.cancellation import may_cancel, signed_names
+from propagen.expressions.derivatives import derivative
+from propagen.expressions.entries import entry_text
+from propagen.expressions.text import FUNCTIONS, expression_text
+from propagen.expressions.tree import Expression, fold, names_in
 from propagen.identifiers import UniqueNames, identifier
-from propagen.network.derived.accuracy import complement
-from propagen.network.derived.cancellation import may_cancel, signed_names
-from propagen.network.derived.derivatives import derivative
-from propagen.network.derived.entries import cancelling_entries
-from propagen.network.derived.text import FUNCTIONS, expression_text
-from propagen.network.derived.tree import Expression, fold, names_in
-from propagen.network.entries import entry_text
+from propagen.network.cancelling import cancelling_entries
 from propagen.planner.plan import Plan
 
 # Each function's first argument holds the mathematics, for floats or for SymPy.

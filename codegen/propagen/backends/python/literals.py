@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterable
 from decimal import Decimal
 
-from propagen.network.entries import Entry, entry_text
+from propagen.expressions.entries import Entry, entry_text
 
 
 @functools.lru_cache(maxsize=1 << 16)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from propagen.backends.python.literals import string, strings
-from propagen.network.entries import Entry, Row, entry_text
+from propagen.expressions.entries import Entry, Row, entry_text
 from propagen.network.gates import GateVariable
 from propagen.network.parts import Variable
 

@@ -4,18 +4,18 @@ import decimal
 
 import click
 
-from propagen.analysis.bounds.bounding import bounds
-from propagen.analysis.bounds.result import Bounds
-from propagen.analysis.question import Question
-from propagen.analysis.text.numbers import distinct_texts
-from propagen.analysis.values import Values
 from propagen.cli import arguments, options
 from propagen.cli.analysis_text import interval_text
 from propagen.cli.options import subjects
 from propagen.cli.printing import print_json, print_line, print_table
 from propagen.cli.progress import Progress
 from propagen.evidence.findings import Evidence
+from propagen.inference.question import Question
+from propagen.inference.values import Values
 from propagen.network.model import Network
+from propagen.tasks.bounds.bounding import bounds
+from propagen.tasks.bounds.result import Bounds
+from propagen.text.numbers import distinct_texts
 
 _MAX_ENTRIES = 20
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
-from propagen.analysis.text.names import printable
 from propagen.cli import options
 from propagen.cli.printing import print_json, print_line, print_status
 from propagen.cli.progress import Progress
 from propagen.project.checking import differences_in
 from propagen.project.project_file import read_project
 from propagen.project.staleness import Differences
+from propagen.text.names import printable
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _PARTS = {

@@ -7,7 +7,7 @@ import click
 from propagen.cli import options
 from propagen.cli.printing import print_json, print_status
 from propagen.network.model import Network
-from propagen.project.safe_writes import refuse_inputs
+from propagen.saving.safe_writes import refuse_inputs
 from propagen.writers.files import write
 
 

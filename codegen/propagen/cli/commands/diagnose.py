@@ -5,15 +5,15 @@ from decimal import Decimal
 
 import click
 
-from propagen.analysis.diagnosis import Diagnosis, diagnose
-from propagen.analysis.text.findings import probability_text
-from propagen.analysis.text.numbers import accurate, accurate_row, number_text
 from propagen.cli import arguments, options
 from propagen.cli.printing import as_json, print_json, print_line, print_table
 from propagen.cli.progress import Progress
 from propagen.errors import InputError
 from propagen.evidence.findings import Evidence
 from propagen.network.model import Network
+from propagen.tasks.diagnose.diagnosis import Diagnosis, diagnose
+from propagen.text.findings import probability_text
+from propagen.text.numbers import accurate, accurate_row, number_text
 
 
 @click.command("diagnose")

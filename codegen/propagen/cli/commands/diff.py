@@ -6,8 +6,6 @@ from pathlib import Path
 
 import click
 
-from propagen.analysis.diff.comparison import Comparison
-from propagen.analysis.diff.data import as_data
 from propagen.cli import arguments, options
 from propagen.cli.diff_cases import read_cases
 from propagen.cli.diff_report import print_report
@@ -17,6 +15,8 @@ from propagen.errors import InputError
 from propagen.network.model import Network
 from propagen.project.model_options import ModelOptions
 from propagen.readers.refusals import NOT_DYNAMIC
+from propagen.tasks.diff.comparison import Comparison
+from propagen.tasks.diff.data import as_data
 
 
 @click.command("diff")

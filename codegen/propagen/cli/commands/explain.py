@@ -4,14 +4,6 @@ from pathlib import Path
 
 import click
 
-from propagen.analysis.explanation import (
-    ExplainedFunction,
-    Explanation,
-    explain_network,
-)
-from propagen.analysis.explanation_data import as_data, count_text
-from propagen.analysis.pictures.graphviz import PANELS, picture
-from propagen.analysis.text.names import abridged
 from propagen.backends.advice import numpy_is_much_faster
 from propagen.cli import options
 from propagen.cli.arguments import parse_variables
@@ -21,7 +13,15 @@ from propagen.cli.writing import write_and_report
 from propagen.errors import InputError
 from propagen.evidence.files import given_with_files
 from propagen.network.model import Network
-from propagen.project.safe_writes import refuse_foreign
+from propagen.pictures.graphviz import PANELS, picture
+from propagen.saving.safe_writes import refuse_foreign
+from propagen.tasks.explain.data import as_data, count_text
+from propagen.tasks.explain.explanation import (
+    ExplainedFunction,
+    Explanation,
+    explain_network,
+)
+from propagen.text.names import abridged
 
 
 @click.command("explain")

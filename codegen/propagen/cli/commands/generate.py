@@ -12,8 +12,8 @@ from propagen.cli.writing import write_and_report
 from propagen.notes import note
 from propagen.project.model_options import ModelOptions
 from propagen.project.modules import Module, build_all
-from propagen.project.safe_writes import refuse_foreign, refuse_inputs, write_all
 from propagen.project.support_file import refuse_stranding
+from propagen.saving.safe_writes import refuse_foreign, refuse_inputs, write_all
 
 
 @click.command("generate")

@@ -4,19 +4,19 @@ from typing import NamedTuple
 
 import click
 
-from propagen.analysis.formulas.rounding import FormulaText
-from propagen.analysis.query.answering import Marginals, answer
-from propagen.analysis.query.output import as_data, formula_writer
-from propagen.analysis.query.request import Query, weight_symbols
-from propagen.analysis.text.numbers import accurate_row, number_text
-from propagen.analysis.values import with_defaults
 from propagen.cli import arguments, options
 from propagen.cli.latex import latex_findings, latex_formula
 from propagen.cli.printing import print_json, print_line, print_table
 from propagen.cli.progress import Progress
 from propagen.cli.uncertain_evidence import parse_likelihoods, parse_lottery
+from propagen.formulas.rounding import FormulaText
+from propagen.inference.values import with_defaults
 from propagen.network.model import Network
 from propagen.runtime import Formula
+from propagen.tasks.query.answering import Marginals, answer
+from propagen.tasks.query.output import as_data, formula_writer
+from propagen.tasks.query.request import Query, weight_symbols
+from propagen.text.numbers import accurate_row, number_text
 
 
 class Line(NamedTuple):

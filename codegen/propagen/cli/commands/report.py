@@ -12,8 +12,8 @@ from propagen.cli.writing import write_and_report
 from propagen.errors import InputError, Place
 from propagen.notes import note
 from propagen.project.model_options import ModelOptions
-from propagen.project.safe_writes import refuse_foreign, refuse_inputs
-from propagen.report.building import make_report
+from propagen.saving.safe_writes import refuse_foreign, refuse_inputs
+from propagen.tasks.report.building import make_report
 
 # What readers call a network whose file gives it no name.
 _NO_NAMES = ("", "unknown")

@@ -8,17 +8,17 @@ from typing import BinaryIO
 
 import click
 
-from propagen.analysis.text.names import printable
 from propagen.cli import arguments, options
 from propagen.cli.printing import print_status
 from propagen.cli.progress import Progress
 from propagen.errors import InputError
 from propagen.project.model_options import ModelOptions
-from propagen.project.safe_writes import foreign_file, refuse_inputs, replacing
-from propagen.scoring.case_file import CaseFile, decoded
-from propagen.scoring.columns import VariableNames
-from propagen.scoring.output import csv_text, holds_scores, json_text
-from propagen.scoring.scorer import Scored, Scorer, refuse_bad_rows
+from propagen.saving.safe_writes import foreign_file, refuse_inputs, replacing
+from propagen.tasks.score.case_file import CaseFile, decoded
+from propagen.tasks.score.columns import VariableNames
+from propagen.tasks.score.output import csv_text, holds_scores, json_text
+from propagen.tasks.score.scorer import Scored, Scorer, refuse_bad_rows
+from propagen.text.names import printable
 
 
 @click.command("score")

@@ -6,18 +6,6 @@ from pathlib import Path
 import click
 import numpy as np
 
-from propagen.analysis.parametric.amounts import Amount
-from propagen.analysis.parametric.posterior import Posterior
-from propagen.analysis.pictures import plots
-from propagen.analysis.question import Question
-from propagen.analysis.sensitivity import SPREADS, Sensitivity, ranked, sweep
-from propagen.analysis.text.numbers import (
-    FEW_DIGITS_LEFT,
-    accurate,
-    distinct_texts,
-    number_text,
-)
-from propagen.analysis.values import Values, checked_values, with_defaults
 from propagen.cli import arguments, options, plot_options
 from propagen.cli.analysis_text import entry_name, optional_text
 from propagen.cli.options import refuse_unused
@@ -25,7 +13,19 @@ from propagen.cli.printing import as_json, print_json, print_line, print_table
 from propagen.cli.progress import Progress
 from propagen.cli.writing import write_and_report
 from propagen.evidence.findings import Evidence
+from propagen.inference.parametric.amounts import Amount
+from propagen.inference.parametric.posterior import Posterior
+from propagen.inference.question import Question
+from propagen.inference.values import Values, checked_values, with_defaults
 from propagen.network.model import Network
+from propagen.pictures import plots
+from propagen.tasks.sensitivity.ranking import SPREADS, Sensitivity, ranked, sweep
+from propagen.text.numbers import (
+    FEW_DIGITS_LEFT,
+    accurate,
+    distinct_texts,
+    number_text,
+)
 
 _CURVE_POINTS, _BAR_POINTS = 201, 17
 

@@ -7,20 +7,6 @@ from typing import Any
 
 import click
 
-from propagen.analysis.bounds.result import Point
-from propagen.analysis.question import Question
-from propagen.analysis.text.numbers import (
-    FEW_DIGITS_LEFT,
-    accurate,
-    distinct_texts,
-    number_text,
-)
-from propagen.analysis.tuning.distances import DISTANCES
-from propagen.analysis.tuning.entries import EntryChange
-from propagen.analysis.tuning.joint import JointChange
-from propagen.analysis.tuning.requirements import Requirement, parse_threshold
-from propagen.analysis.tuning.saving import tuned
-from propagen.analysis.tuning.search import Tuning, tune
 from propagen.cli import arguments, options
 from propagen.cli.analysis_text import (
     entry_name,
@@ -38,8 +24,22 @@ from propagen.cli.printing import (
 )
 from propagen.cli.progress import Progress
 from propagen.errors import InputError
+from propagen.inference.question import Question
 from propagen.network.model import Network
-from propagen.project.safe_writes import refuse_inputs
+from propagen.saving.safe_writes import refuse_inputs
+from propagen.tasks.bounds.result import Point
+from propagen.tasks.tune.distances import DISTANCES
+from propagen.tasks.tune.entries import EntryChange
+from propagen.tasks.tune.joint import JointChange
+from propagen.tasks.tune.requirements import Requirement, parse_threshold
+from propagen.tasks.tune.saving import tuned
+from propagen.tasks.tune.search import Tuning, tune
+from propagen.text.numbers import (
+    FEW_DIGITS_LEFT,
+    accurate,
+    distinct_texts,
+    number_text,
+)
 from propagen.writers.files import check_output, write
 
 _DISTANCE_TEXTS = {

@@ -4,17 +4,17 @@ from pathlib import Path
 
 import click
 
-from propagen.analysis.pictures import plots
-from propagen.analysis.question import Question
-from propagen.analysis.text.numbers import number_text
-from propagen.analysis.uncertainty.estimation import SAMPLES, Uncertainty, uncertainty
-from propagen.analysis.values import Values
 from propagen.cli import arguments, options, plot_options
 from propagen.cli.printing import as_json, print_json, print_line, print_table
 from propagen.cli.progress import Progress
 from propagen.cli.writing import write_and_report
 from propagen.evidence.findings import Evidence
+from propagen.inference.question import Question
+from propagen.inference.values import Values
 from propagen.network.model import Network
+from propagen.pictures import plots
+from propagen.tasks.uncertainty.estimation import SAMPLES, Uncertainty, uncertainty
+from propagen.text.numbers import number_text
 
 # More would show only the noise of sampling.
 _DIGITS = 3

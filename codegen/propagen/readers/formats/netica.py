@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from propagen.errors import InputError
-from propagen.network.entries import EXACT_SUMS, to_entry
+from propagen.expressions.entries import EXACT_SUMS, to_entry
 from propagen.network.parts import Node, batched
 from propagen.readers.blocks import Block, BlockSyntax, Field
 from propagen.readers.draft import Draft, interval_labels

@@ -1,0 +1,1 @@
+"""What each command computes, a folder each. No generated module needs any of it."""

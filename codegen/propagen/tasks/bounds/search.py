@@ -1,0 +1,170 @@
+"""Branch and bound: splitting a region until its bound is close to an attained value."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from propagen.inference.parametric.arrays import Floats, Indices, Interval
+from propagen.tasks.bounds.ascent import climb, is_highest
+from propagen.tasks.bounds.entry_forms import EntryForms
+from propagen.tasks.bounds.region import Region
+from propagen.tasks.bounds.relaxation import MAX_SHARED_SYMBOLS, Relaxation
+
+# In log-odds, so that it is relative for a probability and for its complement.
+TOLERANCE = 1e-7
+_EXACT_MARGIN = 1e-12
+# Work is counted in operations on floats. One unit, for one end, takes a few seconds.
+_UNIT_OF_WORK = 4e8
+_WORK_OF_A_NODE = 15_000
+_WORK_OF_AN_ENCLOSURE = 5_000
+_WORK_OF_A_DECIMAL_STEP = 1_500
+_BATCH_FLOATS = 1_000_000
+_MAX_BATCH = 64
+# What the relaxation of one box may take, in all and in one step.
+_MAX_BOX_FLOATS, _MAX_STEP_FLOATS = 40_000_000, 10_000_000
+# Few parameters gain more from many boxes, and many entries from a close bound on each.
+_SOURCES_FOR_PARAMETERS, _SOURCES_FOR_ROWS = 6, 400
+# A range that reaches 0 is split as if it began at this share of its upper end.
+_NEAR_ZERO = 1 / 64
+
+
+class End(NamedTuple):
+    """The log-odds of one side never exceed `bound`, and come near it at `point`."""
+
+    bound: float
+    point: Floats
+
+
+class Examined(NamedTuple):
+    boxes: Interval
+    bounds: Floats
+    # The coordinate in which to split each box, or -1 if none is left.
+    splits: Indices
+
+
+class Search:
+    def __init__(self, region: Region, side: int, start: Floats) -> None:
+        self._region, self._side = region, side
+        self._point, self._height = climb(region, start, side)
+        circuit = region.posterior.circuit
+        symbols = region.tables.parameters.symbol_count
+        self._shared = symbols <= MAX_SHARED_SYMBOLS
+        products = [1, *circuit.products]
+        room = min(_MAX_BOX_FLOATS // sum(products), _MAX_STEP_FLOATS // max(products))
+        few = self._shared and not region.blocks
+        wanted = _SOURCES_FOR_PARAMETERS if few else _SOURCES_FOR_ROWS
+        slopes = symbols if self._shared else 0
+        sources = min(wanted, room - slopes - 1)
+        self._relaxation = Relaxation(circuit, sources) if sources >= 0 else None
+        width = 10 + max(sources, 0) + slopes
+        self._box_work = width * (sum(circuit.products) + len(region.tables.constants))
+        inputs = sum(2 + len(one.inputs) for one in region.tables.parameters.derived)
+        self._box_work += _WORK_OF_AN_ENCLOSURE * inputs
+        self._batch_work = _WORK_OF_A_NODE * (len(circuit.nodes) + 20)
+        self._batch = int(np.clip(_BATCH_FLOATS // self._box_work, 1, _MAX_BATCH))
+
+    def run(self, work: float) -> End:
+        region = self._region
+        if region.moves_one_table and is_highest(
+            region, self._point, self._side, _EXACT_MARGIN
+        ):
+            margin = _EXACT_MARGIN + self._rounding(np.array(self._height))
+            return End(self._height + float(margin), self._point)
+        boxes, bounds, splits = self._examine(region.box, np.array([np.inf]))
+        left, settled = work * _UNIT_OF_WORK, self._height
+        steps_before = self._decimal_steps()
+        while True:
+            # A box that cannot be split any more keeps its bound.
+            is_open = (bounds > self._height + TOLERANCE) & (splits >= 0)
+            settled = max(settled, bounds[~is_open].max(initial=-np.inf))
+            order = np.flatnonzero(is_open)[np.argsort(-bounds[is_open], kind="stable")]
+            chosen, rest = order[: self._batch], order[self._batch :]
+            left -= self._batch_work + 2 * len(chosen) * self._box_work
+            left -= len(rest) * len(boxes.low)
+            spent = _WORK_OF_A_DECIMAL_STEP * (self._decimal_steps() - steps_before)
+            if left < spent or not len(chosen):
+                break
+            halves = _halves(region, boxes.columns(chosen), splits[chosen])
+            new = self._examine(halves, np.tile(bounds[chosen], 2))
+            boxes = Interval(*map(np.hstack, zip(boxes.columns(rest), new.boxes)))
+            bounds = np.hstack([bounds[rest], new.bounds])
+            splits = np.hstack([splits[rest], new.splits])
+        point, height = climb(region, self._point, self._side)
+        return End(float(max(settled, height, bounds.max(initial=-np.inf))), point)
+
+    def _decimal_steps(self) -> int:
+        return sum(one.steps for one in self._region.tables.parameters.derived)
+
+    def _examine(self, boxes: Interval, inherited: Floats) -> Examined:
+        with np.errstate(all="ignore"):
+            entries = EntryForms(self._region, boxes)
+            splits = self._explore(boxes, entries)
+            bounds = np.minimum(inherited, self._from_ends(entries.ends))
+            if self._relaxation:
+                linear, slopes = self._relaxation.upper(
+                    entries, self._side, self._shared
+                )
+                linear += self._rounding(linear)
+                bounds = np.minimum(bounds, linear)
+                boxes = self._narrowed(boxes, linear, slopes)
+        return Examined(boxes, np.where(entries.empty, -np.inf, bounds), splits)
+
+    def _from_ends(self, entries: Interval) -> Floats:
+        """One side with every entry at its greatest, the other at its least."""
+        circuit = self._region.posterior.circuit
+        most = circuit.weights(entries.high).logs[self._side]
+        least = circuit.weights(entries.low).logs[1 - self._side]
+        bound = most - least + self._rounding(abs(most) + abs(least))
+        return np.asarray(np.where(most == -np.inf, most, bound))
+
+    def _rounding(self, logs: Floats) -> Floats:
+        """Well above what the rounding of floats can take from a bound."""
+        steps = len(self._region.posterior.circuit.nodes) + 100
+        sizes = np.where(np.isfinite(logs), abs(logs), 0)
+        return np.asarray(1e-15 * steps * (1 + sizes))
+
+    def _explore(self, boxes: Interval, entries: EntryForms) -> Indices:
+        """Looks for a higher point in each box, and says where to split it."""
+        region, side = self._region, self._side
+        middles = region.middles(boxes)
+        typical = entries.ends.middle
+        sides = region.posterior.sides(typical, check_others=False)
+        rates = region.posterior.circuit.derivatives(typical) / sides[:, None]
+        rates = np.nan_to_num(rates, posinf=0)
+        slopes = rates[side] - rates[1 - side]
+        vertices = region.vertices(boxes, region.gradient(slopes, middles), middles)
+        points = np.hstack([middles, vertices])
+        heights = region.log_odds(points, side)
+        best = int(np.argmax(np.where(np.isnan(heights), -np.inf, heights)))
+        if heights[best] > self._height:
+            self._point, self._height = points[:, [best]], float(heights[best])
+        # An entry that moves both sides alike still adds to the remainders.
+        reach = entries.reach(abs(slopes) + rates.sum(axis=0) / 20 + 1e-30)
+        divisible = (boxes.low < boxes.middle) & (boxes.middle < boxes.high)
+        reach = np.where(divisible, np.nan_to_num(reach), -1)
+        none = np.full(len(sides[0]), -0.5)
+        return np.asarray(np.vstack([none, reach]).argmax(axis=0) - 1)
+
+    def _narrowed(self, boxes: Interval, bounds: Floats, slopes: Floats) -> Interval:
+        """Without the values at which the linear bound is below the best point."""
+        own = self._region.of_parameters
+        low, high = boxes.low.copy(), boxes.high.copy()
+        room = np.maximum(bounds - self._height, TOLERANCE) / abs(slopes)
+        kept = np.where(room < 2, room, np.inf) * boxes.radius[own]
+        low[own] = np.where(slopes > 0, np.fmax(low[own], high[own] - kept), low[own])
+        high[own] = np.where(slopes < 0, np.fmin(high[own], low[own] + kept), high[own])
+        return Interval(low, high)
+
+
+def _halves(region: Region, boxes: Interval, splits: Indices) -> Interval:
+    where = splits, np.arange(len(splits))
+    low, high = boxes.low[where], boxes.high[where]
+    # An answer follows the logarithm of a rate or of a small probability.
+    is_scale = (splits < len(region.tables.parameters.names)) & (low >= 0)
+    is_scale &= (high <= 1 / 2) | (high > 1)
+    geometric = np.sqrt(abs(np.maximum(low, high * _NEAR_ZERO))) * np.sqrt(abs(high))
+    cuts = np.clip(np.where(is_scale, geometric, (low + high) / 2), low, high)
+    lower, upper = boxes.high.copy(), boxes.low.copy()
+    lower[where] = upper[where] = cuts
+    halves = Interval(np.hstack([boxes.low, upper]), np.hstack([lower, boxes.high]))
+    return region.tightened(halves)

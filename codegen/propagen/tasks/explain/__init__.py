@@ -1,0 +1,1 @@
+"""A network's plan, as a reader wants it."""

@@ -1,0 +1,111 @@
+"""Puts a report's content, style and scripts in one HTML file."""
+
+import base64
+import decimal
+import hashlib
+from importlib import resources
+from typing import NamedTuple
+
+from propagen.backends.options import MARKER
+from propagen.inference.question import chosen_variables
+from propagen.tasks.report import drawing, picture, texts
+from propagen.tasks.report.drawing import MAX_DRAWN_VARIABLES, Drawing
+from propagen.tasks.report.layout import Size
+from propagen.tasks.report.sliders import Slider
+from propagen.tasks.report.start import Start
+from propagen.tasks.report.summaries import MAX_STATES, Summary
+from propagen.tasks.report.templates import template
+
+# The generated function, under the name by which the page's script calls it.
+FUNCTION = "networkMarginals"
+
+_SCRIPTS = ("numbers", "bars", "sliders", "diagram", "main")
+_STYLES = ("page", "diagram", "print")
+# A target with more states shows only the likeliest beside the network.
+_MOST_ANSWER_STATES = 8
+_PASTE = "// --- Pasted from here\n"
+# The room on a sheet of A4 or Letter, in pixels, and the scales that read well there.
+_SHEET = Size(680, 880)
+_LEAST_PRINTED_SCALE, _MOST_PRINTED_SCALE = 0.62, 0.8
+
+
+class Content(NamedTuple):
+    title: str
+    start: Start
+    targets: list[str]
+    # The variables that have bars, and those that take findings.
+    shown: list[str]
+    clickable: list[str]
+    sliders: list[Slider]
+    summaries: list[Summary]
+    # The source of an ES module that defines FUNCTION.
+    function: str
+
+
+def html(content: Content) -> str:
+    network = content.start.network
+    names = chosen_variables(network.ancestral(content.shown), None)
+    if len(names) > MAX_DRAWN_VARIABLES:
+        names = content.shown
+    drawn = drawing.draw(network, names, set(content.shown))
+    scale = min(
+        _MOST_PRINTED_SCALE, *(room / size for room, size in zip(_SHEET, drawn.size))
+    )
+    # Where the bars would be too small on paper, they are listed under an outline.
+    outline = None
+    if scale < _LEAST_PRINTED_SCALE:
+        outline = picture.svg(drawing.draw(network, names, ()), content.title, {}, {})
+    # The function's module is apart, so that its names cannot meet the page's.
+    scripts = [
+        f"{content.function}\nglobalThis.{FUNCTION} = {FUNCTION};\n",
+        "".join(_source(f"{name}.mjs").partition(_PASTE)[2] for name in _SCRIPTS),
+    ]
+    return template("page.html").render(
+        content._asdict(),
+        marker=MARKER,
+        drawn=drawn,
+        numbers={variable.name: at for at, variable in enumerate(drawn.variables)},
+        left_out=len(network.variables) - len(names),
+        printed_scale=round(scale, 3),
+        outline=outline,
+        most_answer_states=_MOST_ANSWER_STATES,
+        most_summarised=MAX_STATES,
+        model=_model(content, drawn),
+        style="\n".join(_source(f"{name}.css") for name in _STYLES),
+        scripts=scripts,
+        hashes=list(map(_hash, scripts)),
+        drawing=drawing,
+        texts=texts,
+        down=decimal.ROUND_FLOOR,
+        up=decimal.ROUND_CEILING,
+    )
+
+
+def _model(content: Content, drawn: Drawing) -> dict[str, object]:
+    """What the script needs. The page's elements refer to it by position."""
+    start = content.start
+    summarised = {(summary.variable, summary.state) for summary in content.summaries}
+    variables = [
+        {
+            "name": name,
+            "states": states,
+            "finding": start.evidence.get(name),
+            "isDecision": name in start.decisions,
+            "summarised": [state for state in states if (name, state) in summarised],
+        }
+        for name, _, _, states, _ in drawn.variables
+    ]
+    return {
+        "variables": variables,
+        "sliders": [slider._asdict() for slider in content.sliders],
+        "mostAnswerStates": _MOST_ANSWER_STATES,
+    }
+
+
+def _source(file: str) -> str:
+    return (resources.files("propagen.templates") / "report" / file).read_text("utf-8")
+
+
+def _hash(script: str) -> str:
+    """By which the page's security policy lets this script run, and no other."""
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()

@@ -1,0 +1,66 @@
+"""The findings and values from which a page or a picture starts."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from propagen.errors import InputError
+from propagen.evidence.findings import checked_states
+from propagen.inference.question import chosen_variables
+from propagen.inference.values import checked_values, with_defaults
+from propagen.network.model import Network
+from propagen.tasks.query.library import query
+
+Marginals = dict[str, dict[str, float]]
+
+
+class Start(NamedTuple):
+    network: Network
+    evidence: dict[str, str]
+    values: dict[str, Fraction]
+
+    @staticmethod
+    def of(
+        network: Network,
+        evidence: Mapping[str, object] | None,
+        parameters: Mapping[str, object] | None,
+    ) -> "Start":
+        network = _folded(network)
+        values = with_defaults(network, checked_values(parameters, network))
+        states = checked_states(network, evidence, "a page or a picture")
+        return Start(network, states, values)
+
+    @property
+    def names(self) -> list[str]:
+        return chosen_variables(self.network, None)
+
+    @property
+    def decisions(self) -> dict[str, str]:
+        variables = self.network.variables
+        return {n: s for n, s in self.evidence.items() if variables[n].is_decision}
+
+    @property
+    def without_value(self) -> list[str]:
+        declared = self.network.parameters.items()
+        return [n for n, p in declared if not p.formula and n not in self.values]
+
+    def check_decisions(self, names: Iterable[str], advice: str) -> None:
+        """Every decision that bears on these variables must have been taken."""
+        for name in self.network.ancestral(names).decisions:
+            if name not in self.evidence:
+                choices = ", ".join(self.network.variables[name].states)
+                raise InputError(
+                    f"the answers depend on the decision {name} ({choices}); {advice}"
+                )
+
+    def marginals(self, names: Iterable[str]) -> Marginals:
+        return query(self.network, names, self.evidence, parameters=self.values)
+
+
+def _folded(network: Network) -> Network:
+    """With each gate as one variable, and so with no hidden ones."""
+    if not network.origins:
+        return network
+    variables = {**network.variables, **network.gates}
+    kept = [variables[name] for name in variables.keys() - network.hidden]
+    return Network(kept, network.parameters, network.name, normalize=True)

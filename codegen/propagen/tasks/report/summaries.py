@@ -1,0 +1,154 @@
+"""What is worked out beforehand for a target: formula, bounds and ranking."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from propagen.formulas.rounding import FormulaText
+from propagen.inference.parametric.tables import EntryName
+from propagen.network.model import Network
+from propagen.progress import Progress
+from propagen.runtime import Formula
+from propagen.tasks.bounds.bounding import bounds
+from propagen.tasks.query.answering import answer
+from propagen.tasks.query.output import formula_writer
+from propagen.tasks.query.request import Query
+from propagen.tasks.report.start import Start
+from propagen.tasks.sensitivity.ranking import sensitivity
+
+MAX_STATES = 5
+MAX_FORMULA_CHARACTERS = 400
+RANKED = 5
+# How far the tables' entries move for bounds, where no parameter does.
+DEFAULT_VARY = {"*": "10%"}
+# A formula that may have more terms is not worth computing to see whether it is short.
+_MOST_TERMS = 2_000
+# A share of the search that `bounds` makes by default, since a page has many.
+_WORK = 0.1
+
+
+class Interval(NamedTuple):
+    """As in the result of `bounds`."""
+
+    low: float
+    high: float
+    attained: tuple[float | None, float | None]
+    is_close: bool
+    # What moves: the parameters over their ranges, and the entries of these tables.
+    over_ranges: bool
+    vary: dict[str, str]
+
+
+class Influence(NamedTuple):
+    name: str
+    value: float
+    elasticity: float
+
+
+class Summary(NamedTuple):
+    variable: str
+    state: str
+    probability: float
+    complement: float
+    # None where it is long, or where no parameter is in it.
+    formula: FormulaText | None
+    bounds: Interval
+    # Both have what matters most first.
+    parameters: list[Influence]
+    entries: list[Influence]
+
+
+def summaries(
+    start: Start, targets: list[str], vary: Mapping[str, object], progress: Progress
+) -> list[Summary]:
+    """A target that is observed, or a decision, has nothing to summarise."""
+    asked = [name for name in targets if name not in start.evidence]
+    if not asked:
+        return []
+    posteriors = start.marginals(asked)
+    priors = start._replace(evidence=start.decisions).marginals(asked)
+    found = []
+    for name in asked:
+        progress(f"analysing {name}")
+        row = posteriors[name]
+        part = start.network.ancestral([name, *start.evidence])
+        states = _states_of_interest(priors[name], row)
+        formulas = _short_formulas(start, part, name, states)
+        for state in states:
+            interval = _interval(start, part, name, state, vary)
+            parameters, entries = _ranking(start, name, state)
+            summary = Summary(
+                variable=name,
+                state=state,
+                probability=row[state],
+                complement=sum(p for other, p in row.items() if other != state),
+                formula=formulas.get(state),
+                bounds=interval,
+                parameters=parameters,
+                entries=entries,
+            )
+            found.append(summary)
+    return found
+
+
+def _states_of_interest(
+    prior: Mapping[str, float], posterior: Mapping[str, float]
+) -> list[str]:
+    """Of two, the one that is rarer before any finding. Of many, the likeliest."""
+    if len(prior) == 2:
+        return [min(prior, key=prior.__getitem__)]
+    likeliest = sorted(posterior, key=posterior.__getitem__, reverse=True)[:MAX_STATES]
+    return [state for state in posterior if state in likeliest]
+
+
+def _short_formulas(
+    start: Start, part: Network, target: str, states: list[str]
+) -> dict[str, FormulaText]:
+    tables = [variable.parameters for variable in part.variables.values()]
+    uses = Counter(name for names in tables for name in names)
+    by_table = math.prod(1 + len(names) for names in tables)
+    by_parameter = math.prod(1 + count for count in uses.values())
+    if not uses or min(by_table, by_parameter) > _MOST_TERMS:
+        return {}
+    question = Query([target], start.evidence, lottery=[], likelihoods={}, values={})
+    row = answer(start.network, question)[target]
+    write = formula_writer(start.network, question)
+    texts = {
+        state: write(formula)
+        for state, formula in row.items()
+        if state in states and isinstance(formula, Formula) and formula.parameters
+    }
+    return {s: t for s, t in texts.items() if len(str(t)) <= MAX_FORMULA_CHARACTERS}
+
+
+def _interval(
+    start: Start, part: Network, target: str, state: str, vary: Mapping[str, object]
+) -> Interval:
+    over_ranges = any(variable.parameters for variable in part.variables.values())
+    moving = vary or ({} if over_ranges else DEFAULT_VARY)
+    found = bounds(
+        start.network, target, state, start.evidence, vary=moving, work=_WORK
+    )
+    amounts = {table: str(amount) for table, amount in moving.items()}
+    return Interval(
+        found.low, found.high, found.attained, found.is_close, over_ranges, amounts
+    )
+
+
+def _ranking(
+    start: Start, target: str, state: str
+) -> tuple[list[Influence], list[Influence]]:
+    network, evidence, values = start
+    found = sensitivity(network, target, state, evidence, parameters=values, top=RANKED)
+    parameters = [
+        Influence(name, float(values[name]), elasticity)
+        for name, elasticity in found.elasticities.items()
+        if elasticity
+    ]
+    entries = [
+        Influence(EntryName(*entry[:3]).text(network), entry.value, entry.elasticity)
+        for entry in found.sensitivities
+        if entry.elasticity
+    ]
+    return parameters[:RANKED], entries

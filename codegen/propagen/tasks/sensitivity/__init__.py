@@ -1,0 +1,1 @@
+"""Which parameters, entries and components a probability depends on most."""

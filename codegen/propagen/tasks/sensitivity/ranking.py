@@ -1,0 +1,258 @@
+"""Which parameters, entries and components a probability depends on most."""
+
+import math
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from propagen.errors import InputError
+from propagen.inference.parametric.amounts import Amount
+from propagen.inference.parametric.arrays import Floats, sums_of_others
+from propagen.inference.parametric.posterior import Posterior, quotient_slopes
+from propagen.inference.parametric.responses import Responses, responses
+from propagen.inference.question import Question
+from propagen.inference.values import Values, checked_values, with_defaults
+from propagen.network.model import Network
+from propagen.progress import Progress, quiet
+from propagen.text.names import natural_order
+
+# The rankings, and how far each moves an entry unless it is told.
+SPREADS = {"relative": Amount(0.1, True), "derivative": Amount(0.01, False)}
+# A difference this small, beside what was subtracted, is a rounding error.
+_NOISE = 1e-14
+
+
+class EntrySensitivity(NamedTuple):
+    variable: str
+    state: str
+    given: dict[str, str]
+    value: float
+    # As the rest of the row keeps its proportions. None beyond the range of floats.
+    derivative: float | None
+    # The share by which the probability moves, for each share that the entry moves.
+    elasticity: float | None
+    # The probability with the entry moved by the spread.
+    lowered: float | None
+    raised: float | None
+
+
+class Importance(NamedTuple):
+    """That of a component: a root with two states, of which the rarer is its failure."""
+
+    variable: str
+    state: str
+    value: float
+    birnbaum: float | None
+    fussell_vesely: float | None
+    achievement_worth: float | None
+    reduction_worth: float | None
+
+
+class Sensitivity(NamedTuple):
+    """Every list and mapping has what matters most first."""
+
+    probability: float
+    sensitivities: list[EntrySensitivity]
+    gradient: dict[str, float | None]
+    elasticities: dict[str, float | None]
+    # The probability with each parameter at the ends of its range.
+    at_range_ends: dict[str, tuple[float | None, float | None]]
+    importance: list[Importance]
+    # 1 minus the probability, with the digits that a float near 1 has lost.
+    complement: float
+
+
+def sensitivity(
+    network: Network,
+    variable: str,
+    state: object,
+    evidence: Mapping[str, object] | None = None,
+    *,
+    parameters: Mapping[str, object] | None = None,
+    by: str = "relative",
+    spread: object = None,
+    top: int = 20,
+    progress: Progress = quiet,
+) -> Sensitivity:
+    """Ranks what P(variable = state | evidence) depends on, and keeps `top` entries.
+
+    `by` is "relative" or "derivative". `spread` is a step, or text such as "10%".
+    """
+    if by not in SPREADS:
+        raise InputError(f"rank by relative or by derivative, not by {by!r}")
+    if top < 1:
+        raise InputError(f"top must be at least 1, not {top}")
+    amount = SPREADS[by] if spread is None else Amount.of(spread)
+    question = Question.of(network, variable, state, evidence)
+    posterior = Posterior.of(network, question, progress)
+    settings = checked_values(parameters, network)
+    values = with_defaults(network, settings, posterior.tables.parameters.names)
+    return ranked(posterior, values, by == "relative", amount, top)
+
+
+def ranked(
+    posterior: Posterior,
+    values: Values,
+    relative: bool,
+    spread: Amount,
+    top: int,
+    side: int = 0,
+) -> Sensitivity:
+    """With `side` 1, what moving an entry or a parameter gives is the complement."""
+    sides = posterior.at(values)
+    tables, entries = posterior.tables, posterior.tables.at(values)
+    parameters = tables.parameters
+    with np.errstate(all="ignore"):
+        slopes = posterior.slopes(entries, sides[:, None])
+        found = tables.gradient(slopes, parameters.coordinates(values)[:, None])[:, 0]
+        gradient = dict.fromkeys(values, 0.0)
+        gradient.update(zip(parameters.names, found * parameters.signs + 0.0))
+        changes = {name: gradient[name] * float(values[name]) for name in gradient}
+        sizes = changes if relative else gradient
+        order = sorted(
+            gradient,
+            key=lambda name: (-_rounded(abs(sizes[name])), natural_order(name)),
+        )
+        by_table = sorted(
+            responses(posterior, entries),
+            key=lambda table: natural_order(
+                tables.table_of(table.positions[0, 0]).name
+            ),
+        )
+        components = [
+            c for table in by_table for c in _components(posterior, table, sides)
+        ]
+        components.sort(key=lambda one: -_rounded(abs(one.fussell_vesely or 0)))
+        ends = _at_range_ends(posterior, values, side)
+        return Sensitivity(
+            float(sides[0]),
+            _ranked_entries(posterior, by_table, sides, relative, spread, top, side),
+            {name: _finite(gradient[name]) for name in order},
+            {name: _finite(changes[name] / sides[0]) for name in order},
+            {name: ends[name] for name in order if name in ends},
+            components,
+            float(sides[1]),
+        )
+
+
+def sweep(
+    posterior: Posterior, values: Values, name: str, count: int
+) -> tuple[Floats, Floats]:
+    """Values across a parameter's range, and the probability, or NaN, at each."""
+    declared = posterior.tables.source.parameters[name]
+    low, high = float(declared.low), float(declared.high)
+    points = np.linspace(low, high, count)
+    # Rare events need points in every decade, down to well below the present value.
+    now = float(values[name])
+    if low >= 0 and (least := low or now / 100 or high) < high:
+        points = np.union1d(points, np.geomspace(least, high, count))
+    parameters = posterior.tables.parameters
+    coordinates = np.repeat(parameters.coordinates(values)[:, None], len(points), 1)
+    if name in parameters.names:
+        coordinates[parameters.names.index(name)] = parameters.coordinate(name, points)
+    return points, posterior.sides_near(coordinates)[0]
+
+
+def _ranked_entries(
+    posterior: Posterior,
+    by_table: list[Responses],
+    sides: Floats,
+    relative: bool,
+    spread: Amount,
+    top: int,
+    side: int,
+) -> list[EntrySensitivity]:
+    positions, columns = [np.zeros(0, np.intp)], [np.zeros((6, 0))]
+    for table in by_table:
+        values = table.values
+        derivative = _slope(table.derivatives, table.of_others, sides)
+        giving = table.of_largest if relative else table.of_others
+        change = _slope(table.derivatives, giving, sides) * values
+        room = values.max(1, keepdims=True) if relative else sums_of_others(values, 1)
+        steps = spread.steps(values)
+        down, up = -np.minimum(steps, values), np.minimum(steps, room)
+        rates = table.derivatives - giving
+        moved = [_moved(rates, sides, step)[side] for step in (down, up)]
+        size = abs(change if relative else derivative)
+        shown = np.broadcast_to(table.editable, size.shape)
+        if relative:
+            shown = shown & (size > 0) & ~table.is_largest
+        positions.append(table.positions[shown])
+        columns.append(
+            np.array([size, values, derivative, change / sides[0], *moved])[:, shown]
+        )
+    places, (sizes, *numbers) = np.concatenate(positions), np.hstack(columns)
+    best = np.argsort(-np.array(list(map(_rounded, sizes))), kind="stable")[:top]
+    return [
+        EntrySensitivity(
+            *posterior.tables.name_of(places[at]),
+            float(numbers[0][at]),
+            *(_finite(column[at]) for column in numbers[1:]),
+        )
+        for at in best
+    ]
+
+
+def _slope(taking: Floats, giving: Floats, sides: Floats) -> Floats:
+    """The derivative of the probability as one entry takes from others."""
+    slopes = quotient_slopes(taking - giving, sides)
+    size = quotient_slopes(taking + giving, sides * [-1, 1])
+    return np.where(abs(slopes) < _NOISE * size, 0.0, slopes)
+
+
+def _moved(rates: Floats, sides: Floats, step: Floats) -> Floats:
+    weights = np.maximum(sides[:, None, None] + rates * step, 0)
+    total = weights.sum(axis=0)
+    return np.where(total > _NOISE, weights / total, np.nan)
+
+
+def _components(
+    posterior: Posterior, table: Responses, sides: Floats
+) -> Iterator[Importance]:
+    if table.values.shape != (1, 2) or not table.values.all():
+        return
+    failed = int(table.is_largest[0, 0])
+    name, state, given = posterior.tables.name_of(table.positions[0, failed])
+    # A gate's leak has a table like a root's, under another name than the gate's.
+    is_leak = posterior.tables.table_of(table.positions[0, 0]).name != name
+    if (
+        given
+        or is_leak
+        or name not in posterior.relevant
+        or name == posterior.question.variable
+    ):
+        return
+    weights = table.derivatives[:, 0]
+    down, up = (weights[:, k] / weights[:, k].sum() for k in (failed, 1 - failed))
+    # This is down[0] - up[0], in a form that is accurate near 1 too.
+    birnbaum = down[0] * up[1] - up[0] * down[1]
+    value = float(table.values[0, failed])
+    share = value * weights[:, failed].sum() * birnbaum / sides[0]
+    measures = birnbaum, share, down[0] / sides[0], sides[0] / up[0]
+    yield Importance(name, state, value, *map(_finite, measures))
+
+
+def _at_range_ends(
+    posterior: Posterior, values: Values, side: int
+) -> dict[str, tuple[float | None, float | None]]:
+    parameters = posterior.tables.parameters
+    found = []
+    for end in (0, 1):
+        points = np.repeat(
+            parameters.coordinates(values)[:, None], len(parameters.names), 1
+        )
+        ends: dict[str, Fraction] = {n: r[end] for n, r in parameters.ranges.items()}
+        np.fill_diagonal(points, parameters.coordinates(ends))
+        found.append(map(_finite, posterior.sides_near(points)[side] if ends else []))
+    return dict(zip(parameters.names, zip(*found)))
+
+
+def _rounded(size: float) -> float:
+    """So that sizes which differ only by rounding errors keep the order of their names."""
+    return float(f"{size:.11g}")
+
+
+def _finite(number: float) -> float | None:
+    return float(number) if math.isfinite(number) else None
