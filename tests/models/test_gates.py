@@ -130,7 +130,7 @@ def test_origins_lead_back_to_the_gate():
     assert not network.hidden
     assert unfolded.hidden == {"E[A]", "E[B]", "E[leak]", "E[with A]"}
     assert unfolded.unfolded() is unfolded
-    assert unfolded.origins["E"] == Combination("E", "max", (2, 2), 2)
+    assert unfolded.origins["E"] == Combination("E", "max", ((1, 0), (1, 0)), 2)
     found = [
         (origin.gate_row(labels), row)
         for name, origin in unfolded.origins.items()

@@ -32,21 +32,26 @@ class Link(NamedTuple):
 
 
 class Combination(NamedTuple):
-    """A deterministic table. A state's *level* counts up from 0 at the last state.
+    """A deterministic table. For each parent, `levels` gives the level of each state.
 
-    Under "max" the variable takes the highest of its parents' levels. Under "count" it
-    takes their sum less `drop`, kept within its own levels.
+    Its own levels count up from 0 at its last state. Under "max" it takes the highest of
+    its parents' levels. Under "count" it takes their sum less `drop`, kept within its own.
     """
 
+    # A gate that it is part of. Others may share it.
     gate: str
     rule: Literal["max", "count"]
-    parent_sizes: tuple[int, ...]
+    levels: tuple[tuple[int, ...], ...]
     size: int
     drop: int = 0
 
+    @property
+    def parent_sizes(self) -> tuple[int, ...]:
+        return tuple(map(len, self.levels))
+
     def rows(self) -> tuple[Row, ...]:
         rows = []
-        for levels in itertools.product(*(range(n)[::-1] for n in self.parent_sizes)):
+        for levels in itertools.product(*self.levels):
             level = max(levels) if self.rule == "max" else sum(levels) - self.drop
             top = self.size - 1
             rows.append(certain_row(top - min(max(level, 0), top), self.size))
@@ -116,18 +121,18 @@ class Unfolding:
     ) -> _Piece:
         inputs = sum(piece.inputs for piece in pieces)
         parent_states = tuple(piece.variable.states for piece in pieces)
-        sizes = tuple(map(len, parent_states))
+        levels = tuple(tuple(range(len(s))[::-1]) for s in parent_states)
         states = gate.states
         if gate.at_least:
             counts = _counts(inputs, gate.at_least, total)
             lowest = sum(_counts(p.inputs, gate.at_least, total).start for p in pieces)
             origin = Combination(
-                gate.name, "count", sizes, len(counts), counts.start - lowest
+                gate.name, "count", levels, len(counts), counts.start - lowest
             )
             if inputs < total:
                 states = tuple(map(str, reversed(counts)))
         else:
-            origin = Combination(gate.name, "max", sizes, len(states))
+            origin = Combination(gate.name, "max", levels, len(states))
         name = gate.name
         if inputs < total:
             name = self._names.claim(f"{name}[with {pieces[-1].first_input}]")
