@@ -6,7 +6,7 @@ Deterministic *combinations* join the effects, and the last of them is the gate 
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from propagen.expressions.entries import Row
@@ -72,7 +72,9 @@ class _Piece(NamedTuple):
 class Unfolding:
     """Plain `variables` for those given, and the `origins` of the tables of gates."""
 
-    def __init__(self, variables: Mapping[str, Variable]) -> None:
+    def __init__(
+        self, variables: Mapping[str, Variable], kept: Iterable[str] | None = None
+    ) -> None:
         self.variables: dict[str, Variable] = {}
         self.origins: dict[str, Origin] = {}
         self._names = UniqueNames()
