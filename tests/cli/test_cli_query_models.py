@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from pathlib import Path
 
 import pytest
@@ -41,20 +42,23 @@ def top_fails(lam, t, share):
     return 1 - (1 - 0.123456789123 * q) * (1 - share * q) * (1 - 0.000000987654321)
 
 
-def test_definitions_are_written_out(cli, printed):
-    assert printed("-t A") == ["1 - exp(-lam*t)", "exp(-lam*t)"]
-    assert printed("-t A --set t=10")[1] == "exp(-lam*10)"
+def test_exact_formulas_have_definitions_written_out(cli, printed):
+    assert printed("-t A --exact") == ["1 - exp(-lam*t)", "exp(-lam*t)"]
+    assert printed("-t A --exact --set t=10")[1] == "exp(-lam*10)"
     assert printed("-t A --set t=0 --set lam=1") == ["0", "1"]
     assert r"&= 1 - \exp(" in cli("query plant.bif -t A --format latex").stdout
     assert "derived" in cli("query plant.bif --set q=0.1", status=2).stderr
 
 
 @pytest.mark.parametrize("flags", ["", "--exact", "--order 3", "--defaults --exact"])
-def test_a_gate_over_derived_parameters(printed, flags):
-    text = printed(f"-t Top {flags}")[0]
-    assert text.startswith("≈ ") == (not flags)
+def test_a_gate_over_derived_parameters(cli, printed, flags):
+    text = cli(f"query plant.bif -t Top {flags}").stdout
+    formula = text.split(" f ")[1].split("Top")[0].strip()
+    assert formula.startswith("≈ ") == (not flags)
     point = {"lam": 1e-7, "t": 8760, "share": 0.5}
-    value = sympy.sympify(text.removeprefix("≈ ")).evalf(30, subs=point)
+    definitions = dict(re.findall(r"(\w+) = (.*)", text))
+    value = sympy.sympify(formula.removeprefix("≈ "))
+    value = value.subs(definitions).evalf(30, subs=point)
     assert float(value) == pytest.approx(
         top_fails(**point), rel=1e-8 if flags else 1e-5
     )
@@ -89,5 +93,5 @@ def test_keywords_are_respelt(cli, flags):
     )
     row = cli(f"query words.bif -t B {flags}").stdout.splitlines()[1]
     text = row.split(maxsplit=2)[2].removeprefix("≈ ")
-    value = eval(text, {"lambda_": 1 / 3, "None_": 0.5, "if_": 0.4})
+    value = eval(text, {"lambda_": 1 / 3, "None_": 0.5, "if_": 0.4, "q": 0.2})
     assert value == pytest.approx(0.1 / 3 + 0.123456789 * 2 / 3, rel=1e-5)

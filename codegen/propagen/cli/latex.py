@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from propagen.formulas.layout import broken, glyphs
 from propagen.formulas.rounding import FormulaText
 from propagen.text.names import printable
 
@@ -19,9 +20,6 @@ _ESCAPES = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
     }
-)
-_TOKEN = re.compile(
-    r"(?P<number>[0-9][0-9.]*(?:e[+-][0-9]+)?)|(?P<name>[^-+*/() ]+)|\*\*|."
 )
 _NEW_LINE = " \\\\\n&\\quad "
 
@@ -46,62 +44,30 @@ def latex_formula(formula: FormulaText) -> str:
 
 
 def _lines(expression: str) -> list[str]:
-    """Python's syntax as LaTeX, broken before a sign or, in a long term, a factor."""
-    lines: list[str] = []
-    width = 0
-    for term in _pieces(expression, " [+-] "):
-        for piece in _pieces(term, r"(?<!\*)\*(?!\*)") if _too_wide(term) else [term]:
-            if not lines or width + _width(piece) > LINE_WIDTH:
-                lines.append("")
-                width = 0
-            lines[-1] += piece
-            width += _width(piece)
-    return [_translated(line.strip()) for line in lines]
-
-
-def _pieces(expression: str, mark: str) -> list[str]:
-    """Cut before each mark that is outside brackets."""
-    cuts, depth = [0], 0
-    for found in re.finditer(f"[()]|{mark}", expression):
-        depth += (found[0] == "(") - (found[0] == ")")
-        if not depth and found[0] != ")":
-            cuts.append(found.start())
-    return [expression[start:end] for start, end in zip(cuts, [*cuts[1:], None])]
-
-
-def _width(piece: str) -> int:
-    return len(piece) - piece.count("*")
-
-
-def _too_wide(piece: str) -> bool:
-    return _width(piece) > LINE_WIDTH
+    return [_translated(line) for line in broken(expression, LINE_WIDTH)]
 
 
 def _translated(expression: str) -> str:
-    tokens = list(_TOKEN.finditer(expression))
     parts: list[str] = []
-    # For each exponent that is open, the depth of brackets at which it ends.
-    exponents: list[int] = []
-    depth = 0
-    for token, following in zip(tokens, [*(t[0] for t in tokens[1:]), ""]):
-        depth += (token[0] == "(") - (token[0] == ")")
-        is_function = bool(token["name"]) and following == "("
-        if token[0] == "**":
-            exponents.append(depth)
-            parts.append("^{")
-            continue
-        if token[0] == "*":
-            # A product needs its sign before a number, and at the start of a line.
-            parts.append(r" \cdot " if following[0].isdigit() or not parts else " ")
-        elif is_function:
-            parts.append(f"\\{token[0]}")
-        elif token["name"]:
-            parts.append(_symbol(token[0]))
-        else:
-            parts.append(latex_number(token[0]))
-        if exponents and exponents[-1] == depth and not is_function:
-            exponents.pop()
-            parts.append("}")
+    found = list(glyphs(expression))
+    for at, (kind, text) in enumerate(found):
+        match kind:
+            case "number":
+                parts.append(latex_number(text))
+            case "name":
+                parts.append(_symbol(text))
+            case "function":
+                parts.append(f"\\{text}")
+            case "times":
+                # A product needs its sign before a number, and at the start of a line.
+                needs_sign = at == 0 or found[at + 1].kind == "number"
+                parts.append(r" \cdot " if needs_sign else " ")
+            case "raise":
+                parts.append("^{")
+            case "lower":
+                parts.append("}")
+            case "sign":
+                parts.append(text)
     return "".join(parts).strip()
 
 

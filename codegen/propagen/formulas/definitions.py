@@ -1,27 +1,49 @@
-"""Derived parameters in formulas, printed as they are defined."""
+"""Derived parameters in formulas: defined beneath them, or written out in them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 
+from propagen.expressions.entries import readable_text, to_entry
 from propagen.expressions.text import expression_text
-from propagen.expressions.tree import ONE, Call, Expression
+from propagen.expressions.tree import ONE, Call, Expression, names_in
 from propagen.formulas.rounding import FormulaText
 from propagen.network.model import Network
 from propagen.runtime import symbol
 
+_NAME = r"[^-+*/() ]+"
+
 
 class Definitions:
-    """Writes the definitions into formulas, with these values of underlying parameters."""
+    """Those of a network, with these values of underlying parameters."""
 
     def __init__(self, network: Network, values: Mapping[str, Fraction]) -> None:
         self._parameters, self._values = network.parameters, values
         self._derived = {
-            str(symbol(name)): parameter.formula
+            _spelt(name): parameter.formula
             for name, parameter in network.parameters.items()
             if parameter.formula
         }
+
+    def beneath(self, texts: Iterable[FormulaText]) -> dict[str, str]:
+        """What a reader of these formulas must be told, each name once.
+
+        That is their derived parameters, then those and the values that define them.
+        """
+        if not self._derived:
+            return {}
+        used = {name for text in texts for name in re.findall(_NAME, str(text))}
+        pending = [name for name in self._parameters if _spelt(name) in used]
+        found: dict[str, str] = {}
+        for name in pending:
+            formula = self._parameters[name].formula
+            if formula:
+                found[_spelt(name)] = expression_text(formula, readable_text, _spelt)
+                pending += [one for one in names_in(formula) if one not in pending]
+            elif name in self._values:
+                found[_spelt(name)] = value_text(self._values[name])
+        return found
 
     def written_out(self, text: FormulaText) -> FormulaText:
         if not self._derived:
@@ -39,9 +61,8 @@ class Definitions:
             text = self._text(formula)
             return text if found[0] == polynomial else f"({text})"
 
-        name = r"[^-+*/() ]+"
-        complement = rf"(?:^|(?<=\())1 - (?P<complement>{name})(?=\)|$)"
-        return re.sub(f"{complement}|(?P<name>{name})", replacement, polynomial)
+        complement = rf"(?:^|(?<=\())1 - (?P<complement>{_NAME})(?=\)|$)"
+        return re.sub(f"{complement}|(?P<name>{_NAME})", replacement, polynomial)
 
     def _complement(self, formula: Expression) -> str:
         match formula:
@@ -56,7 +77,17 @@ class Definitions:
         if name in self._values:
             return _number_text(self._values[name])
         formula = self._parameters[name].formula
-        return f"({self._text(formula)})" if formula else str(symbol(name))
+        return f"({self._text(formula)})" if formula else _spelt(name)
+
+
+def value_text(value: Fraction) -> str:
+    """Exact, and as a decimal if it is one."""
+    return readable_text(to_entry(value))
+
+
+def _spelt(name: str) -> str:
+    """As in a formula, where `lambda` is `lambda_`."""
+    return str(symbol(name))
 
 
 def _number_text(number: Decimal | Fraction) -> str:

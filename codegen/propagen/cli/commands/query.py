@@ -1,5 +1,6 @@
 """`propagen query`."""
 
+import sys
 from typing import NamedTuple
 
 import click
@@ -9,6 +10,8 @@ from propagen.cli.latex import latex_findings, latex_formula
 from propagen.cli.printing import print_json, print_line, print_table
 from propagen.cli.progress import Progress
 from propagen.cli.uncertain_evidence import parse_likelihoods, parse_lottery
+from propagen.formulas.definitions import Definitions
+from propagen.formulas.layout import text_lines
 from propagen.formulas.rounding import FormulaText
 from propagen.inference.values import with_defaults
 from propagen.network.model import Network
@@ -17,6 +20,9 @@ from propagen.tasks.query.answering import Marginals, answer
 from propagen.tasks.query.output import as_data, formula_writer
 from propagen.tasks.query.request import Query, weight_symbols
 from propagen.text.numbers import accurate_row, number_text
+
+# Of a formula's lines, so that they fit a terminal beside the names.
+_WIDTH = 68
 
 
 class Line(NamedTuple):
@@ -87,10 +93,14 @@ def command(
         marginals = answer(network, query, progress)
     if output_format == "json":
         print_json(as_data(marginals, network, query))
-    elif output_format == "latex":
-        _print_latex(_lines(marginals, network, query), query)
+        return
+    lines = _lines(marginals, network, query)
+    texts = [line.probability for line in lines]
+    definitions = Definitions(network, query.values).beneath(texts)
+    if output_format == "latex":
+        _print_latex(lines, definitions, query)
     else:
-        _print_text(_lines(marginals, network, query), query)
+        _print_text(lines, definitions, query)
 
 
 def _lines(marginals: Marginals, network: Network, query: Query) -> list[Line]:
@@ -108,15 +118,26 @@ def _lines(marginals: Marginals, network: Network, query: Query) -> list[Line]:
     return lines
 
 
-def _print_text(lines: list[Line], query: Query) -> None:
-    rows = [(line.variable, line.state, str(line.probability)) for line in lines]
+def _print_text(lines: list[Line], definitions: dict[str, str], query: Query) -> None:
+    # A script finds each answer on one line, if that line says everything.
+    is_laid_out = not query.exact and (definitions or sys.stdout.isatty())
+    rows = []
+    for name, state, text in lines:
+        first, *others = text_lines(text, _WIDTH) if is_laid_out else [str(text)]
+        rows.append((name, state, first))
+        rows += [("", "", other) for other in others]
     print_table(["Variable", "State", "Probability"], rows)
+    if definitions:
+        print_line()
+        print_line("where")
+    for name, definition in definitions.items():
+        print_line(f"  {name} = {definition}")
     if query.order is not None:
         print_line()
         print_line(f"Numerators and denominators are truncated at order {query.order}.")
 
 
-def _print_latex(lines: list[Line], query: Query) -> None:
+def _print_latex(lines: list[Line], definitions: dict[str, str], query: Query) -> None:
     # The paper writes P_q for marginals under the random evidence q.
     letter = "P_q" if query.lottery else "P"
     findings = {name: str(finding) for name, finding in query.evidence.items()}
@@ -128,6 +149,10 @@ def _print_latex(lines: list[Line], query: Query) -> None:
         sign = r"\approx" if probability.rounded else "="
         left = f"{letter}({latex_findings({name: state})}{given})"
         equations.append(f"{left} &{sign} {latex_formula(probability)}")
+    for at, definition in enumerate(definitions.items()):
+        left, right = (latex_formula(FormulaText(side)) for side in definition)
+        where = r"\text{where } " if at == 0 else ""
+        equations.append(f"{where}{left} &= {right}")
     if query.order is not None:
         equations.append(rf"&\quad \text{{(truncated at order {query.order})}}")
     print_line(r"\begin{align*}")

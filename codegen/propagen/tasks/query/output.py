@@ -32,11 +32,15 @@ def as_data(marginals: Marginals, network: Network, question: Query) -> dict[str
 def formula_writer(
     network: Network, question: Query
 ) -> Callable[[Formula], FormulaText]:
-    """How to show the question's formulas: rounded if they may be, and written out."""
-    rounds = not question.exact and question.order is None
-    text = _rounder(network, question).text if rounds else exact_text
-    definitions = Definitions(network, question.values)
-    return lambda formula: definitions.written_out(text(formula))
+    """How to show the question's formulas, which are rounded if they may be.
+
+    Exact ones have derived parameters written out. Others keep their names, and need
+    `Definitions.beneath`.
+    """
+    if question.exact:
+        definitions = Definitions(network, question.values)
+        return lambda formula: definitions.written_out(exact_text(formula))
+    return _rounder(network, question).text if question.order is None else exact_text
 
 
 def _rounder(network: Network, question: Query) -> Rounder:
