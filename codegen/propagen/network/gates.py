@@ -30,6 +30,8 @@ class NoisyOr:
     leak: Any = 0
     place: Place | None = None
     intervals: Sequence[str] = ()
+    title: str = ""
+    state_titles: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class NoisyMax:
     leak: Sequence[Any] | None = None
     place: Place | None = None
     intervals: Sequence[str] = ()
+    title: str = ""
+    state_titles: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,8 @@ class Gate:
     at_least: int | Literal["all"] = 1
     place: Place | None = None
     intervals: Sequence[str] = ()
+    title: str = ""
+    state_titles: Sequence[str] = ()
 
 
 DeclaredGate = NoisyOr | NoisyMax | Gate
