@@ -13,12 +13,19 @@ Declaration = Node | Decision | DeclaredGate
 def declaration_of(item: Any) -> Declaration:
     """With names as plain text. Another network's variable is declared anew."""
     if isinstance(item, Variable):
-        return dataclasses.replace(_declared(item), intervals=item.intervals)
+        return dataclasses.replace(
+            _declared(item),
+            intervals=item.intervals,
+            title=item.title,
+            state_titles=item.state_titles,
+        )
     if not isinstance(item, Declaration):
         raise InputError(f"expected a Node, not {item!r}")
     named: Declaration = dataclasses.replace(item, name=_plain(item.name))
     if isinstance(named, Node) and is_list(named.parents):
         return dataclasses.replace(named, parents=list(map(_plain, named.parents)))
+    if isinstance(named, Decision) and is_list(named.knows):
+        return dataclasses.replace(named, knows=list(map(_plain, named.knows)))
     return named
 
 
@@ -29,7 +36,7 @@ def _plain(name: Any) -> Any:
 
 def _declared(variable: Variable) -> Declaration:
     if variable.is_decision:
-        return Decision(variable.name, variable.states)
+        return Decision(variable.name, variable.states, knows=variable.knows)
     if isinstance(variable, GateVariable):
         return _declared_gate(variable)
     table: Any = variable.rows

@@ -4,33 +4,49 @@ import copy
 import dataclasses
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from propagen.errors import InputError
+from propagen.expressions.tree import names_in
 from propagen.network import parametrize
 from propagen.network.declarations import Declaration
 from propagen.network.gates import GateVariable
 from propagen.network.parameters import validate_parameters, with_changes
-from propagen.network.parts import Parameter, Variable, label_of
+from propagen.network.parts import (
+    CheckedUtility,
+    LeftOutUtility,
+    Parameter,
+    UtilityTable,
+    Variable,
+    label_of,
+)
 from propagen.network.rows import RowChecker
 from propagen.network.unfolding import Origin, Unfolding
-from propagen.network.validation import check_undefined_rows, validate_nodes
+from propagen.network.utilities import GivenUtility, carried_by, validate_utilities
+from propagen.network.validation import (
+    check_undefined_rows,
+    knowing_only_these,
+    validate_nodes,
+)
 from propagen.runtime import unknown_name
 
 if TYPE_CHECKING:
     from propagen.tasks.report.picture import Picture
 
+V = TypeVar("V", bound=Variable)
+
 
 class Network:
     """A valid, immutable, discrete Bayesian network whose entries may hold parameters.
 
-    `variables` and `parameters` are sorted by name. Two networks are equal when these
-    are; the network's own `name` is only a title.
+    `variables`, `utilities` and `parameters` are sorted by name. Two networks are equal
+    when these are; the network's own `name` is only a title. Variables that come from
+    another network bring its utilities with them.
     """
 
     def __init__(
         self,
-        nodes: Iterable[Declaration | Variable],
+        nodes: Iterable[Declaration | Variable | GivenUtility],
         parameters: Iterable[Parameter | str] = (),
         name: str = "",
         normalize: bool = False,
@@ -40,7 +56,13 @@ class Network:
             parameters = _declared_in(parameters)
         self._parameters = validate_parameters(parameters)
         given = list(nodes.values() if isinstance(nodes, Mapping) else nodes)
-        self._variables = validate_nodes(given, self._parameters, normalize)
+        utilities = [one for one in given if isinstance(one, GivenUtility)]
+        others = [one for one in given if not isinstance(one, GivenUtility)]
+        variables = validate_nodes(others, self._parameters, normalize)
+        self._utilities = validate_utilities(
+            utilities, carried_by(others), variables, self._parameters
+        )
+        self._variables = _carrying(variables, self._utilities)
         self._gates = _gates_among(self._variables)
         self._origins: dict[str, Origin] = {}
 
@@ -56,6 +78,17 @@ class Network:
     @property
     def decisions(self) -> tuple[str, ...]:
         return tuple(name for name, v in self._variables.items() if v.is_decision)
+
+    @property
+    def utilities(self) -> Mapping[str, UtilityTable]:
+        return {u.name: u for u in self._utilities if isinstance(u, UtilityTable)}
+
+    @property
+    def left_out_utilities(self) -> Mapping[str, str]:
+        """The utilities that could not be kept, each with the reason."""
+        return {
+            u.name: u.reason for u in self._utilities if isinstance(u, LeftOutUtility)
+        }
 
     @property
     def gates(self) -> Mapping[str, GateVariable]:
@@ -80,6 +113,21 @@ class Network:
         network = copy.copy(self)
         network._variables = dict(sorted(unfolding.variables.items()))
         network._origins = dict(sorted(unfolding.origins.items()))
+        return network
+
+    def without_utilities(self) -> "Network":
+        """The probabilities alone. Parameters that only the utilities need go too."""
+        if not self._utilities:
+            return self
+        for_utilities = self._needed_by(self.utilities.values())
+        # One that nothing uses stays, as it does in a network without utilities.
+        others = self._parameters.keys() - for_utilities
+        kept = self._needed_by(self._variables.values(), others)
+        network = copy.copy(self)
+        network._utilities = ()
+        network._variables = _carrying(self._variables, ())
+        network._gates = _carrying(self._gates, ())
+        network._parameters = {n: p for n, p in self._parameters.items() if n in kept}
         return network
 
     def with_parameter(
@@ -125,7 +173,10 @@ class Network:
         return intervened(self, do)
 
     def ancestral(self, names: Iterable[str]) -> "Network":
-        """These variables and their ancestors. The rest cannot affect their answers."""
+        """These variables and their ancestors. The rest cannot affect their answers.
+
+        A utility is left out if one of its parents is.
+        """
         kept = set(map(label_of, names))
         pending = sorted(kept)
         for name in pending:
@@ -135,7 +186,9 @@ class Network:
             kept.update(new)
             pending.extend(new)
         network = copy.copy(self)
-        network._variables = {name: self._variables[name] for name in sorted(kept)}
+        variables = knowing_only_these([self._variables[n] for n in sorted(kept)])
+        network._variables = {variable.name: variable for variable in variables}
+        network._utilities = tuple(_within(one, kept) for one in self._utilities)
         network._origins = {n: o for n, o in self._origins.items() if n in kept}
         kept.update(origin.gate for origin in network._origins.values())
         network._gates = {n: gate for n, gate in self._gates.items() if n in kept}
@@ -157,6 +210,18 @@ class Network:
         from propagen.tasks.report.picture import preview
 
         return preview(self)
+
+    def _needed_by(
+        self, tables: Iterable[Variable | UtilityTable], more: Iterable[str] = ()
+    ) -> set[str]:
+        """The parameters of these tables, some more, and all that their formulas name."""
+        needed = {name for table in tables for name in table.parameters}.union(more)
+        pending = list(needed)
+        while pending:
+            if formula := self._parameters[pending.pop()].formula:
+                pending += set(names_in(formula)) - needed
+                needed.update(names_in(formula))
+        return needed
 
     def _parameter(self, name: str) -> Parameter:
         if name not in self._parameters:
@@ -189,6 +254,7 @@ class Network:
         return (
             isinstance(other, Network)
             and self._variables == other._variables
+            and self._utilities == other._utilities
             and self._parameters == other._parameters
         )
 
@@ -200,6 +266,25 @@ class Network:
 def _declared_in(parameters: Mapping[Any, Any]) -> list[Parameter | str]:
     """Another network's parameters keep their values and ranges."""
     return [p if isinstance(p, Parameter) else name for name, p in parameters.items()]
+
+
+def _carrying(
+    variables: dict[str, V], utilities: tuple[CheckedUtility, ...]
+) -> dict[str, V]:
+    return {
+        name: (
+            v
+            if v.utilities is utilities
+            else dataclasses.replace(v, utilities=utilities)
+        )
+        for name, v in variables.items()
+    }
+
+
+def _within(utility: CheckedUtility, names: set[str]) -> CheckedUtility:
+    if isinstance(utility, UtilityTable) and not names.issuperset(utility.parents):
+        return LeftOutUtility(utility.name, "this part of the network lacks a parent")
+    return utility
 
 
 def _gates_among(variables: Mapping[str, Variable]) -> dict[str, GateVariable]:

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from propagen.errors import Place
-from propagen.expressions.entries import Number, Row, to_entry
+from propagen.expressions.entries import Entry, Number, Row, to_entry
 from propagen.expressions.tree import Expression, names_in
 from propagen.runtime import Formula
 
@@ -50,16 +50,79 @@ class Node:
     row_lines: Mapping[Any, int] | None = None
     # The readings that each state holds, as in "[0, 40)", if its name does not say.
     intervals: Sequence[str] = ()
+    # What to show to readers, where that differs from the name and the states.
+    title: str = ""
+    state_titles: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Decision:
-    """A variable that is chosen, so that it has neither parents nor probabilities."""
+    """A variable that is chosen, so that it has neither parents nor probabilities.
+
+    `knows` names the variables whose states are known when it is made.
+    """
 
     name: str
     states: Sequence[Any]
     place: Place | None = None
     intervals: Sequence[str] = ()
+    knows: Sequence[str] = ()
+    title: str = ""
+    state_titles: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Utility:
+    """What each combination of its parents' states is worth, before validation.
+
+    `table` is as in a `Node`, with one entry in place of each row.
+    """
+
+    name: str
+    table: Any
+    parents: Sequence[str] = ()
+    place: Place | None = None
+    # As in a Node.
+    row_lines: Mapping[Any, int] | None = None
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class UtilityTable:
+    """A validated utility. Its entries run with the last parent changing fastest."""
+
+    name: str
+    parents: Labels
+    parent_states: tuple[Labels, ...]
+    entries: tuple[Entry, ...]
+    title: str = field(default="", compare=False)
+
+    def labelled_entries(self) -> Iterator[tuple[Labels, Entry]]:
+        return zip(itertools.product(*self.parent_states), self.entries)
+
+    def formulas(self) -> list[Formula]:
+        return [entry for entry in self.entries if isinstance(entry, Formula)]
+
+    @functools.cached_property
+    def parameters(self) -> tuple[str, ...]:
+        """The names of the parameters in the table, sorted."""
+        return tuple(sorted({name for e in self.formulas() for name in e.parameters}))
+
+    def row_name(self, labels: Sequence[str]) -> str:
+        """`Pay(Drill=yes, Oil=dry)`."""
+        given = ", ".join(map("=".join, zip(self.parents, labels)))
+        return f"{self.name}({given})" if given else self.name
+
+
+@dataclass(frozen=True)
+class LeftOutUtility:
+    """A utility that could not be kept. Without it, no policy can be called best."""
+
+    name: str
+    reason: str = field(default="", compare=False)
+
+
+CheckedUtility = UtilityTable | LeftOutUtility
 
 
 @dataclass(frozen=True)
@@ -115,6 +178,34 @@ class Variable:
     intervals: Labels = field(default=(), compare=False)
     # Its one certain row comes from an intervention, and is no estimate to vary.
     is_set: bool = field(default=False, compare=False)
+    # For a decision, the variables whose states are known when it is made.
+    knows: Labels = ()
+    # As in a Node: empty if there is none, and otherwise one for each state.
+    title: str = field(default="", compare=False)
+    state_titles: Labels = field(default=(), compare=False)
+    # Those of its whole network, so that one built from its variables keeps them.
+    utilities: tuple[CheckedUtility, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def predecessors(self) -> Labels:
+        """Where its arcs come from: its parents, or what a decision knows."""
+        return self.parents + self.knows
+
+    def with_table(
+        self, parents: Labels, parent_states: tuple[Labels, ...], rows: tuple[Row, ...]
+    ) -> "Variable":
+        """An ordinary variable in place of this one, which may be a gate or decision."""
+        return Variable(
+            self.name,
+            self.states,
+            parents,
+            parent_states,
+            rows,
+            intervals=self.intervals,
+            title=self.title,
+            state_titles=self.state_titles,
+            utilities=self.utilities,
+        )
 
     def labelled_rows(self) -> Iterator[tuple[tuple[str, ...], Row]]:
         return zip(itertools.product(*self.parent_states), self.rows)

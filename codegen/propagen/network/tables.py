@@ -12,6 +12,8 @@ from propagen.expressions.entries import Row
 from propagen.network.parts import (
     Labels,
     Node,
+    Utility,
+    UtilityTable,
     Variable,
     batched,
     is_list,
@@ -66,7 +68,7 @@ def _given_rows(node: Node, variable: Variable) -> Iterable[tuple[Any, Any]]:
     """Each row in order, with the key or position that it has in the node's table."""
     table = node.table
     if isinstance(table, Mapping):
-        return _labelled_rows(node, table, variable)
+        return labelled_rows(node, table, variable)
     if not is_list(table):
         raise InputError(f"{node.name!r} needs a table of rows", node.place)
     width, count = len(variable.states), math.prod(map(len, variable.parent_states))
@@ -79,9 +81,10 @@ def _given_rows(node: Node, variable: Variable) -> Iterable[tuple[Any, Any]]:
     return enumerate(table if nested else batched(table, width))
 
 
-def _labelled_rows(
-    node: Node, table: Mapping[Any, Any], variable: Variable
+def labelled_rows(
+    node: Node | Utility, table: Mapping[Any, Any], variable: Variable | UtilityTable
 ) -> Iterator[tuple[Any, Any]]:
+    """Each row of a mapping in order, with its key."""
     # Listing the labels of a wide table would take more memory than its rows do.
     order = functools.partial(itertools.product, *variable.parent_states)
     count = math.prod(map(len, variable.parent_states))
@@ -111,7 +114,7 @@ def _labelled_rows(
     return ((keys[labels], table[keys[labels]]) for labels in order())
 
 
-def _row_place(node: Node, key: Any) -> Place | None:
+def _row_place(node: Node | Utility, key: Any) -> Place | None:
     if node.place and node.row_lines and key in node.row_lines:
         return Place(node.place.file, node.row_lines[key])
     return node.place

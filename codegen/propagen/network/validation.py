@@ -6,6 +6,7 @@ import graphlib
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from propagen import limits
 from propagen.errors import InputError, Place
@@ -18,6 +19,8 @@ from propagen.network.parts import (
     Labels,
     Node,
     Parameter,
+    T,
+    Utility,
     Variable,
     is_list,
     label_of,
@@ -40,7 +43,7 @@ def validate_nodes(
     """The variables, sorted by name so that the order of a file does not matter."""
     if not given:
         raise InputError("the network has no variables")
-    nodes = list(map(declaration_of, given))
+    nodes = list(map(declaration_of, knowing_only_these(given)))
     check_network_size(len(nodes), 0, nodes[-1].place)
     states = _validate_states(nodes)
     entries = _validate_families([n for n in nodes if isinstance(n, Node)], states)
@@ -56,9 +59,7 @@ def validate_nodes(
             )
             if isinstance(item, Variable) and item.is_set:
                 variable = dataclasses.replace(variable, is_set=True)
-            if intervals := _intervals(node):
-                variable = dataclasses.replace(variable, intervals=intervals)
-            variables[node.name] = variable
+            variables[node.name] = _described(variable, node)
             inexact += [(node, labels) for labels in adjusted]
             if isinstance(variable, GateVariable):
                 entries += _check_gate_size(variable, node.place)
@@ -70,6 +71,21 @@ def validate_nodes(
         node, labels = inexact[0]
         _note_inexact(node, variables[node.name], labels, others=len(inexact) - 1)
     return variables
+
+
+def knowing_only_these(nodes: Sequence[T]) -> list[T]:
+    """In a part of a network, no decision knows a variable that is gone."""
+    decisions = [n for n in nodes if isinstance(n, Variable) and n.knows]
+    if not decisions:
+        return list(nodes)
+    names = {label_of(n.name) for n in nodes if isinstance(n, Declaration | Variable)}
+    narrowed: dict[int, Any] = {
+        id(one): dataclasses.replace(
+            one, knows=tuple(name for name in one.knows if name in names)
+        )
+        for one in decisions
+    }
+    return [narrowed.get(id(node), node) for node in nodes]
 
 
 def check_undefined_rows(
@@ -136,20 +152,40 @@ def _validate_families(nodes: Sequence[Node], states: Mapping[str, Labels]) -> i
     """Checks parents, and sizes before any table is built. Returns the total size."""
     entries = 0
     for node in nodes:
-        if not (
-            is_list(node.parents) and all(isinstance(p, str) for p in node.parents)
-        ):
-            cause = f"the parents of {node.name!r} must be a list of names"
-            raise InputError(cause, node.place)
-        for parent in node.parents:
-            if parent not in states:
-                cause = unknown_name("parent", parent, states, node.name)
-                raise InputError(cause, node.place)
-        _refuse_repeats(node, "parent", node.parents)
+        check_parents(node, states)
         sizes = (len(states[name]) for name in (*node.parents, node.name))
         entries += check_table_size(node.name, sizes, node.place)
         check_network_size(len(states), entries, node.place)
     return entries
+
+
+def check_parents(node: Node | Utility, states: Mapping[str, Labels]) -> None:
+    if not _is_list_of_names(node.parents):
+        cause = f"the parents of {node.name!r} must be a list of names"
+        raise InputError(cause, node.place)
+    for parent in node.parents:
+        if parent not in states:
+            cause = unknown_name("parent", parent, states, node.name)
+            raise InputError(cause, node.place)
+    _refuse_repeats(node, "parent", node.parents)
+
+
+def _validate_decision(node: Decision, states: Mapping[str, Labels]) -> Variable:
+    if not _is_list_of_names(node.knows):
+        cause = f"what {node.name!r} knows must be a list of names"
+        raise InputError(cause, node.place)
+    for name in node.knows:
+        if name not in states:
+            cause = unknown_name("variable", name, states)
+            raise InputError(f"in what {node.name!r} knows: {cause}", node.place)
+    own = states[node.name]
+    rows = (uniform_row(len(own)),)
+    knows = tuple(dict.fromkeys(node.knows))
+    return Variable(node.name, own, (), (), rows, is_decision=True, knows=knows)
+
+
+def _is_list_of_names(value: Any) -> bool:
+    return is_list(value) and all(isinstance(name, str) for name in value)
 
 
 def _validate_node(
@@ -158,10 +194,29 @@ def _validate_node(
     if isinstance(node, Node):
         return validate_table(node, states, checker)
     if isinstance(node, Decision):
-        own = states[node.name]
-        rows = (uniform_row(len(own)),)
-        return Variable(node.name, own, (), (), rows, is_decision=True), []
+        return _validate_decision(node, states), []
     return validate_gate(node, states, checker)
+
+
+def _described(variable: Variable, node: Declaration) -> Variable:
+    """With what the node says of how to read and show it."""
+    intervals, state_titles = _intervals(node), _state_titles(node, variable.states)
+    title = label_of(node.title or "")
+    if not title.strip() or title == variable.name:
+        title = ""
+    if not (intervals or title or state_titles):
+        return variable
+    return dataclasses.replace(
+        variable, intervals=intervals, title=title, state_titles=state_titles
+    )
+
+
+def _state_titles(node: Declaration, states: Labels) -> Labels:
+    given = node.state_titles
+    if not is_list(given) or len(given) not in (0, len(states)):
+        raise InputError(f"{node.name!r} needs a title for each state", node.place)
+    titles = tuple(label_of(title or state) for title, state in zip(given, states))
+    return () if titles == states else titles
 
 
 def _intervals(node: Declaration) -> Labels:
@@ -180,7 +235,7 @@ def _intervals(node: Declaration) -> Labels:
 def _refuse_cycles(
     variables: Mapping[str, Variable], nodes: Sequence[Declaration]
 ) -> None:
-    parents = {name: variable.parents for name, variable in variables.items()}
+    parents = {name: variable.predecessors for name, variable in variables.items()}
     try:
         graphlib.TopologicalSorter(parents).prepare()
     except graphlib.CycleError as error:
@@ -190,7 +245,9 @@ def _refuse_cycles(
         raise InputError(cause, place) from None
 
 
-def _refuse_repeats(node: Declaration, kind: str, names: Sequence[str]) -> None:
+def _refuse_repeats(
+    node: Declaration | Utility, kind: str, names: Sequence[str]
+) -> None:
     if len(set(names)) < len(names):
         repeated = Counter(names).most_common(1)[0][0]
         raise InputError(f"{node.name!r} has the {kind} {repeated!r} twice", node.place)
