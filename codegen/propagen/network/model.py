@@ -105,14 +105,27 @@ class Network:
         """The variables that `unfolded` added. No answer should show them."""
         return frozenset(self._origins.keys() - self._gates.keys())
 
-    def unfolded(self) -> "Network":
-        """The same distribution, with each gate as small tables over hidden variables."""
+    def unfolded(self, kept: Iterable[str] | None = None) -> "Network":
+        """The same distribution, with each gate as small tables over hidden variables.
+
+        Logic gates that are not `kept` may be rewritten away. By default all are kept.
+        """
         if self._origins or not self._gates:
             return self
-        unfolding = Unfolding(self._variables)
+        unfolding = Unfolding(self._variables, kept)
         network = copy.copy(self)
         network._variables = dict(sorted(unfolding.variables.items()))
         network._origins = dict(sorted(unfolding.origins.items()))
+        return network
+
+    def folded(self) -> "Network":
+        """With each gate as one variable again, and so with no hidden ones."""
+        if not self._origins:
+            return self
+        tables = {n: v for n, v in self._variables.items() if n not in self._origins}
+        network = copy.copy(self)
+        network._variables = dict(sorted((tables | self._gates).items()))
+        network._origins = {}
         return network
 
     def without_utilities(self) -> "Network":
