@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..arrays.matrices import _Array
+from ..algebras.matrices import _Array
 from ..core.types import _ByName, _Names
 from .linked import _MODEL, _new_batch
 

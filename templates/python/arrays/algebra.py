@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..algebras.matrices import _Array, _group, _MatrixStep
 from ..core.types import _Scope
 from ..model.lottery import _Model
 from ..pruning.algebra import _Factor, _new_factor
 from ..pruning.lists import _ListAlgebra
-from .matrices import _Array, _group, _MatrixStep
 from .wide import _from_decimals, _to_decimals, _wide_matmul
 
 # Up to this many products, one call to einsum beats arranging matrices.

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from ..algebras.matrices import _Array
 from ..core.bits import _union
 from ..core.errors import ImpossibleEvidence
 from ..core.labels import _items
@@ -21,7 +22,6 @@ from ..pruning.relevance import _graph_of
 from ..pruning.routes import _follow, _Message, _Pruning, _Query
 from .algebra import _arranged, _ArrayAlgebra
 from .columns import _case_count, _Column, _evidence_column, _parameter_column
-from .matrices import _Array
 from .wide import _has_tiny, _narrow
 
 # A chunk's messages take about this many entries, unless one case alone takes more.

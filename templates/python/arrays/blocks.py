@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..algebras.matrices import _Array, _MatrixStep
 from ..core.types import _Scope
-from .matrices import _Array, _MatrixStep
 
 # Steps beyond this size are not searched for zeros.
 _LARGEST_SEARCHED = 1 << 21

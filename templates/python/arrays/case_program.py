@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..algebras.matrices import _Array
 from ..core.numbers import _to_float
 from ..model.lottery import _Model
 from ..numeric.listed import _Sum
 from ..numeric.trimmed import _TrimmedSweep
-from .matrices import _Array
 
 # The cells of the cases that run together, and the factors of one call, fit in caches.
 _CELLS_AT_ONCE, _FACTORS_AT_ONCE = 3_000_000, 64_000

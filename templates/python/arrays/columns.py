@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..algebras.matrices import _Array
 from ..model.lottery import _Model
 from ..model.questions import _Question
-from .matrices import _Array
 
 
 class _Column(NamedTuple):

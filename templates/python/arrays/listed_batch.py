@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..algebras.matrices import _Array
 from ..core.bits import _union
 from ..core.types import _Scope
 from ..numeric.engine import _LIKELY
 from .algebra import _ArrayAlgebra
 from .batch import _Batch, _Chunk
 from .case_program import _listed_cases
-from .matrices import _Array
 from .wide import _has_tiny
 
 # Listing a product once takes as long as this many cases spend on it.

@@ -8,12 +8,12 @@ from decimal import Decimal
 
 import numpy as np
 
+from ..algebras.matrices import _group
 from ..core.logarithm import _log
 from ..core.types import _Scope
 from ..model.lottery import _Model
 from ..pruning.algebra import _Factor
 from .algebra import _arranged, _ArrayAlgebra
-from .matrices import _group
 
 _TERMS_AT_ONCE = 16_384  # Or one for each entry of a larger result.
 

@@ -12,11 +12,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..algebras.matrices import _Array
 from ..core.types import _ONE, _Scope
 from ..model.lottery import _Model
 from ..pruning.lists import _floats
 from .blocks import _Block, _ProductBlock
-from .matrices import _Array
 
 
 class _Level:

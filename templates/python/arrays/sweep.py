@@ -7,13 +7,13 @@ from decimal import Decimal
 
 import numpy as np
 
+from ..algebras.matrices import _Array
 from ..model.lottery import _Model
 from ..model.questions import _Question
 from ..numeric.engine import _Converter, _Reader, _Swept
 from ..pruning.algebra import _Factor
 from .algebra import _arranged, _ArrayAlgebra
 from .blocks import _ProductBlock
-from .matrices import _Array
 from .program import _ArrayProgram, _Level
 from .wide import _ZERO_EXPONENT, _narrow, _to_decimals, _widen
 from .workspace import _Call, _Run, _Workspace

@@ -8,8 +8,8 @@ from decimal import Decimal
 
 import numpy as np
 
+from ..algebras.matrices import _Array
 from ..numeric.engine import _TINY
-from .matrices import _Array
 
 # The exponent of 0, below that of any product of probabilities.
 _ZERO_EXPONENT = -1e12

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..algebras.matrices import _Array
 from ..core.types import _Scope
 from ..model.questions import _Question
 from ..numeric.engine import _LIKELY, _TINY, _Swept
 from .algebra import _ArrayAlgebra
 from .blocks import _Block, _ProductBlock
-from .matrices import _Array
 from .program import _ArrayProgram, _Level, _Stage
 from .wide import _has_tiny
 

@@ -17,6 +17,8 @@ LAYERS = {
     "model": "The network, and reading arguments",
     "numeric": "Running the steps",
     "pruning": "Leaving out what a question does not need",
+    "engine": "The engine",
+    "algebras": "Algebras",
     "symbolic": "Formulas",
     "arrays": "NumPy",
     "sessions": "Stored messages",

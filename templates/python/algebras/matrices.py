@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.types import _Scope
+from ..core.types import _Scope, _Sizes
+from ..engine.passes import _Factor
 
 _Array = np.ndarray[Any, Any]
 
@@ -23,7 +24,7 @@ class _Groups(NamedTuple):
     columns: _Scope  # Kept, on the right only: j.
 
 
-def _group(left: _Scope, right: _Scope, kept: Collection[int]) -> _Groups:
+def _group(left: _Scope, right: _Scope, kept: Collection[Any]) -> _Groups:
     stack: _Scope = ()
     rows, summed, columns = stack, stack, stack
     for variable in left:
@@ -47,7 +48,7 @@ class _MatrixStep:
     """Every variable that is summed out is on both sides."""
 
     def __init__(
-        self, left: _Scope, right: _Scope, kept: Collection[int], sizes: Sequence[int]
+        self, left: _Scope, right: _Scope, kept: Collection[Any], sizes: _Sizes
     ) -> None:
         size_of = sizes.__getitem__
         # The larger operand sets the order within groups, which may spare it a copy.
@@ -64,7 +65,7 @@ class _MatrixStep:
             self.kernel = np.dot if k > 1 else np.multiply
             self.orders = rows + summed, summed + columns, rows + columns
             self.shapes = (i, k), (k, j), (i, j)
-        elif k == 1 and b >= max(i, j):
+        elif not summed and b >= max(i, j):
             self.kernel = np.multiply
             self.orders = rows + stack, columns + stack, rows + columns + stack
             self.shapes = (i, 1, b), (j, b), (i, j, b)
@@ -96,3 +97,14 @@ class _MatrixStep:
             right.transpose(self.right_axes).reshape(self.shapes[1]),
         )
         return result.reshape(self.shape)
+
+
+def _arranged(factor: _Factor, order: _Scope) -> _Array:
+    """A table's last axes in this order, with length 1 for those that it lacks."""
+    scope, entries = factor
+    lead = entries.ndim - len(scope)
+    sizes = dict(zip(scope, entries.shape[lead:]))
+    axes = [lead + scope.index(variable) for variable in order if variable in scope]
+    shape = [sizes.get(variable, 1) for variable in order]
+    moved: _Array = entries.transpose([*range(lead), *axes])
+    return moved.reshape((*entries.shape[:lead], *shape))

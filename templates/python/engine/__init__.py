@@ -1,0 +1,4 @@
+"""The one engine: which tables a question needs, the route through them, and its passes.
+
+May import: core, model.
+"""
