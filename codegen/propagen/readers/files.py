@@ -24,12 +24,13 @@ FORMATS = (
     Format("netica", ".dne .dnet", "bnet"),
     Format("dsc", ".dsc", "belief network node"),
     Format("uai", ".uai", "bayes markov"),
-    Format("xml_formats", ".xml .xmlbif .bifxml .xdsl", "<"),
+    Format("xml_formats", ".xml .xmlbif .bifxml .xdsl .opsa .mef", "<"),
 )
 
 _OPENING_WORD = re.compile(r"(?:\s++|(?://|[%#]).*+|/\*[\s\S]*?\*/)*+(<|\w*)")
 _UNKNOWN_FORMAT = (
-    "this is not a BIF, XMLBIF, Hugin NET, GeNIe XDSL, Netica DNE, UAI or DSC file"
+    "this is not a BIF, XMLBIF, Hugin NET, GeNIe XDSL, Netica DNE, UAI, DSC or "
+    "Open-PSA file"
 )
 _PLACEHOLDER_NAMES = {"", "unknown", "unnamed", "untitled", "no_name", "none"}
 
@@ -37,10 +38,11 @@ _PLACEHOLDER_NAMES = {"", "unknown", "unnamed", "untitled", "no_name", "none"}
 def read(
     path: str | os.PathLike[str], normalize: bool = False, slices: int | None = None
 ) -> Network:
-    """Read a BIF, XMLBIF, Hugin, GeNIe, Netica, UAI or DSC file, gzipped or not.
+    """Read a BIF, XMLBIF, Hugin, GeNIe, Netica, UAI, DSC or Open-PSA file.
 
-    With `normalize`, rows of counts are rescaled. A dynamic network is unrolled to
-    `slices`, by default the file's own number. Bad input raises `InputError`.
+    It may be gzipped. With `normalize`, rows of counts are rescaled. A dynamic network
+    is unrolled to `slices`, by default the file's own number. Bad input raises
+    `InputError`.
     """
     # Imported here, as each format's parser is, to keep `import propagen` quick.
     from propagen.readers import foreign

@@ -65,7 +65,8 @@ def values_used(network: Network) -> dict[str, Number]:
     if missing:
         raise InputError(
             f"only numbers can be written here, and {', '.join(missing[:10])} "
-            f"{'has' if len(missing) == 1 else 'have'} no value; use --set NAME=VALUE"
+            f"{'has' if len(missing) == 1 else 'have'} no value; "
+            "use --set NAME=VALUE (network.with_values)"
         )
     return {name: network.parameters[name].value for name in sorted(names | underlying)}
 

@@ -97,5 +97,7 @@ class Timeline:
             if count := section.attributes.get("numslices"):
                 return self._draft.whole_number(count, "numslices", section.line)
         raise self._draft.error(
-            "the file gives no number of slices; use --slices", line
+            "the file gives no number of slices; use --slices "
+            "(slices=, or that key in the project file)",
+            line,
         )
