@@ -55,6 +55,7 @@ def test_the_papers_bounds(cli, answer):
         "high_at": {"p0": 0, "p1": 0},
         "gap": 0,
         "attained": [0.3704, 0.372],
+        "held": ["p1"],
     }
 
 

@@ -5,7 +5,7 @@ import decimal
 import click
 
 from propagen.cli import arguments, options
-from propagen.cli.analysis_text import interval_text
+from propagen.cli.analysis_text import interval_text, print_held
 from propagen.cli.options import subjects
 from propagen.cli.printing import print_json, print_line, print_table
 from propagen.cli.progress import Progress
@@ -68,6 +68,7 @@ def command(
     interval = interval_text(found.low, found.high)
     print_line(f"{Question(*event, evidence)} lies in {interval}")
     _print_gap(found)
+    print_held(found.held)
     _print_parameters(found, network, settings)
     _print_entries(found, network)
 

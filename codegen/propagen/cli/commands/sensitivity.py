@@ -7,13 +7,14 @@ import click
 import numpy as np
 
 from propagen.cli import arguments, options, plot_options
-from propagen.cli.analysis_text import entry_name, optional_text
+from propagen.cli.analysis_text import entry_name, optional_text, print_held
 from propagen.cli.options import refuse_unused
 from propagen.cli.printing import as_json, print_json, print_line, print_table
 from propagen.cli.progress import Progress
 from propagen.cli.writing import write_and_report
 from propagen.evidence.findings import Evidence
 from propagen.inference.parametric.amounts import Amount
+from propagen.inference.parametric.held import check_movable
 from propagen.inference.parametric.posterior import Posterior
 from propagen.inference.question import Question
 from propagen.inference.values import Values, checked_values, with_defaults
@@ -55,6 +56,12 @@ _CURVE_POINTS, _BAR_POINTS = 201, 17
     is_flag=True,
     help="Show Birnbaum, Fussell-Vesely, RAW and RRW of the components, not the entries.",
 )
+@click.option(
+    "--failure",
+    metavar="STATE",
+    help="The state in which a component has failed; by default, the one that favours "
+    "X=x through the gates, or else the rarer.",
+)
 @plot_options.plot_option("a tornado chart, or the --curve")
 @click.option(
     "--curve", metavar="NAME", help="Plot the probability against this parameter."
@@ -71,6 +78,7 @@ def command(
     top: int,
     spread: str | None,
     importance: bool,
+    failure: str | None,
     plot_file: Path | None,
     curve: str | None,
     threshold: str | None,
@@ -83,6 +91,9 @@ def command(
     if curve is not None:
         with arguments.blaming("--curve"):
             (curve,) = checked_values({curve: 0}, network)
+            check_movable(network, [curve])
+    if not importance and output_format == "text":
+        refuse_unused({"--failure": failure}, "needs --importance")
     if not plot_file:
         refuse_unused({"--curve": curve}, "needs --plot FILE")
     if importance and output_format == "text" and (curve or not plot_file):
@@ -95,7 +106,7 @@ def command(
         posterior = Posterior.of(network, question, progress)
         needed = [*posterior.tables.parameters.names, *filter(None, [curve])]
         values = with_defaults(network, settings, needed)
-        found = ranked(posterior, values, by == "relative", amount, top)
+        found = ranked(posterior, values, by == "relative", amount, top, failure)
         if plot_file:
             progress("drawing")
             if curve:
@@ -117,8 +128,11 @@ def command(
     probability = accurate(found.probability, found.complement)
     print_line(f"{question} = {number_text(probability)}")
     if _near_one(found):
-        found = ranked(posterior, values, by == "relative", amount, top, side=1)
+        found = ranked(
+            posterior, values, by == "relative", amount, top, failure, side=1
+        )
     _print_parameters(found, values, top)
+    print_held(found.held)
     if importance:
         _print_importance(found, top)
     else:

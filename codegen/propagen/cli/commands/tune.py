@@ -13,6 +13,7 @@ from propagen.cli.analysis_text import (
     full_text,
     interval_text,
     optional_text,
+    print_held,
 )
 from propagen.cli.options import refuse_unused
 from propagen.cli.printing import (
@@ -162,7 +163,7 @@ def _of_event(
 
 
 def _as_json(result: Tuning) -> dict[str, Any]:
-    joint_only = ("change", "bounds", "impossible", "outside")
+    joint_only = ("change", "bounds", "impossible", "outside", "held")
     unused = ("changes",) if result.changes is None else joint_only
     return {key: value for key, value in as_json(result).items() if key not in unused}
 
@@ -177,6 +178,7 @@ def _print_start(
         if rest < FEW_DIGITS_LEFT:
             shown = number_text(accurate(now, rest))
         print_line(f"{question} = {shown}; wanted {side} {_threshold_text(threshold)}")
+    print_held(result.held)
     for name in result.outside:
         value, *ends = distinct_texts(
             [result.start[name], *network.parameters[name].range]

@@ -1,18 +1,12 @@
-"""How far an entry moves, and which tables a setting is for."""
+"""How far an entry moves."""
 
-from collections.abc import Mapping
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from propagen.errors import InputError
 from propagen.expressions.entries import to_number
 from propagen.inference.parametric.arrays import Floats
-from propagen.network.model import Network
-from propagen.network.references import parse_entry
-from propagen.runtime import Formula
-
-Setting = TypeVar("Setting")
 
 
 class Amount(NamedTuple):
@@ -41,27 +35,3 @@ class Amount(NamedTuple):
 
     def __str__(self) -> str:
         return f"{100 * self.size:g}%" if self.relative else f"{self.size:g}"
-
-
-def by_table(network: Network, settings: Mapping[str, Setting]) -> dict[str, Setting]:
-    """Settings for `P(X | *)`, and for `*`, which stands for every other table."""
-    named: dict[str, Setting] = {}
-    for text, setting in settings.items():
-        if text.strip() == "*":
-            continue
-        variable, entry = parse_entry(text, network.variables)
-        if entry is not None:
-            raise InputError(
-                f"{text} is one entry; name a table, as in P({variable.name} | *), "
-                "or make the entry a parameter with --param"
-            )
-        if variable.is_decision or getattr(variable, "at_least", None):
-            raise InputError(f"{variable.name} has no probabilities that could move")
-        if all(any(isinstance(e, Formula) for e in row) for row in variable.rows):
-            raise InputError(
-                f"every row of {variable.name} has parameters, which decide its entries"
-            )
-        if named.setdefault(variable.name, setting) != setting:
-            raise InputError(f"the table of {variable.name} is given twice")
-    others = [setting for text, setting in settings.items() if text.strip() == "*"]
-    return (dict.fromkeys(network.variables, others[0]) if others else {}) | named

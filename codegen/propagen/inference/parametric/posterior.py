@@ -159,7 +159,7 @@ def _check_decisions(network: Network, question: Question) -> None:
     for name in network.decisions:
         if name not in question.evidence:
             raise InputError(
-                f"{question} depends on the decision {name}; give it with -e"
+                f"{question} depends on the decision {name}; give it as a finding"
             )
 
 

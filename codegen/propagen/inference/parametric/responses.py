@@ -7,11 +7,13 @@ import numpy as np
 
 from propagen.inference.parametric.arrays import Flags, Floats, Indices, sums_of_others
 from propagen.inference.parametric.posterior import Posterior
+from propagen.network.parts import Variable
 
 
 class Responses(NamedTuple):
     """Those of one table. Arrays run over the side, where they have one, row and state."""
 
+    variable: Variable
     positions: Indices
     # Which rows a user may change.
     editable: Flags
@@ -53,8 +55,9 @@ def responses(posterior: Posterior, entries: Floats) -> Iterator[Responses]:
     """For each table that a user may change, at one point."""
     derivatives = posterior.circuit.derivatives(entries)[..., 0]
     tables = posterior.tables
-    for name in tables.network.variables:
+    for name, variable in tables.network.variables.items():
         positions, editable = tables.positions(name), tables.editable(name)[:, None]
         if editable.any():
             values = entries[positions, 0]
-            yield Responses(positions, editable, values, derivatives[:, positions])
+            own = derivatives[:, positions]
+            yield Responses(variable, positions, editable, values, own)

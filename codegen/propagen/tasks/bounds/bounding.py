@@ -7,9 +7,11 @@ from fractions import Fraction
 import numpy as np
 
 from propagen.errors import InputError
-from propagen.inference.parametric.amounts import Amount, by_table
+from propagen.inference.parametric.amounts import Amount
 from propagen.inference.parametric.arrays import Floats
+from propagen.inference.parametric.held import check_movable, held_names
 from propagen.inference.parametric.posterior import Posterior
+from propagen.inference.parametric.subjects import by_table
 from propagen.inference.question import Question
 from propagen.inference.values import checked_values, defaults
 from propagen.network.model import Network
@@ -45,11 +47,20 @@ def bounds(
     given = {text: Amount.of(amount) for text, amount in (vary or {}).items()}
     amounts = by_table(network, given)
     posterior = Posterior.of(network, question, progress)
-    region = Region(posterior, checked_values(parameters, network), amounts)
+    settings = checked_values(parameters, network)
+    if not amounts:
+        check_movable(network, posterior.tables.parameters.names, settings)
+    region = Region(posterior, settings, amounts)
     return bounds_over(region, work, progress)
 
 
 def bounds_over(region: Region, work: float, progress: Progress = quiet) -> Bounds:
+    tables = region.tables
+    held = held_names(tables.source, tables.parameters.names, region.held)
+    return _by_best_method(region, work, progress)._replace(held=held)
+
+
+def _by_best_method(region: Region, work: float, progress: Progress) -> Bounds:
     posterior, held = region.posterior, region.held
     declared = posterior.tables.source.parameters.values()
     # A module bounds neither entries that vary nor derived parameters.

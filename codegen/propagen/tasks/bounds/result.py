@@ -1,6 +1,7 @@
 """What is known about the two ends of a probability."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -25,6 +26,8 @@ class Bounds(NamedTuple):
     # Neither end is wider than the truth by more than this.
     gap: float
     attained: tuple[float | None, float | None]
+    # The parameters that stayed at one value.
+    held: Sequence[str] = ()
 
     @property
     def is_close(self) -> bool:

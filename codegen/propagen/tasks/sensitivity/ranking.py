@@ -1,7 +1,6 @@
 """Which parameters, entries and components a probability depends on most."""
 
-import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,12 +9,15 @@ import numpy as np
 from propagen.errors import InputError
 from propagen.inference.parametric.amounts import Amount
 from propagen.inference.parametric.arrays import Floats, sums_of_others
+from propagen.inference.parametric.held import held_names
 from propagen.inference.parametric.posterior import Posterior, quotient_slopes
 from propagen.inference.parametric.responses import Responses, responses
 from propagen.inference.question import Question
 from propagen.inference.values import Values, checked_values, with_defaults
 from propagen.network.model import Network
 from propagen.progress import Progress, quiet
+from propagen.tasks.sensitivity.importance import Importance, importance
+from propagen.tasks.sensitivity.numbers import if_finite, rank_size
 from propagen.text.names import natural_order
 
 # The rankings, and how far each moves an entry unless it is told.
@@ -38,18 +40,6 @@ class EntrySensitivity(NamedTuple):
     raised: float | None
 
 
-class Importance(NamedTuple):
-    """That of a component: a root with two states, of which the rarer is its failure."""
-
-    variable: str
-    state: str
-    value: float
-    birnbaum: float | None
-    fussell_vesely: float | None
-    achievement_worth: float | None
-    reduction_worth: float | None
-
-
 class Sensitivity(NamedTuple):
     """Every list and mapping has what matters most first."""
 
@@ -62,6 +52,8 @@ class Sensitivity(NamedTuple):
     importance: list[Importance]
     # 1 minus the probability, with the digits that a float near 1 has lost.
     complement: float
+    # The parameters whose range is one value.
+    held: list[str]
 
 
 def sensitivity(
@@ -74,11 +66,13 @@ def sensitivity(
     by: str = "relative",
     spread: object = None,
     top: int = 20,
+    failure: object = None,
     progress: Progress = quiet,
 ) -> Sensitivity:
     """Ranks what P(variable = state | evidence) depends on, and keeps `top` entries.
 
     `by` is "relative" or "derivative". `spread` is a step, or text such as "10%".
+    `failure` is the state in which a component has failed, if the gates do not say.
     """
     if by not in SPREADS:
         raise InputError(f"rank by relative or by derivative, not by {by!r}")
@@ -89,7 +83,7 @@ def sensitivity(
     posterior = Posterior.of(network, question, progress)
     settings = checked_values(parameters, network)
     values = with_defaults(network, settings, posterior.tables.parameters.names)
-    return ranked(posterior, values, by == "relative", amount, top)
+    return ranked(posterior, values, by == "relative", amount, top, failure)
 
 
 def ranked(
@@ -98,6 +92,7 @@ def ranked(
     relative: bool,
     spread: Amount,
     top: int,
+    failure: object = None,
     side: int = 0,
 ) -> Sensitivity:
     """With `side` 1, what moving an entry or a parameter gives is the complement."""
@@ -113,27 +108,22 @@ def ranked(
         sizes = changes if relative else gradient
         order = sorted(
             gradient,
-            key=lambda name: (-_rounded(abs(sizes[name])), natural_order(name)),
+            key=lambda name: (-rank_size(sizes[name]), natural_order(name)),
         )
         by_table = sorted(
             responses(posterior, entries),
-            key=lambda table: natural_order(
-                tables.table_of(table.positions[0, 0]).name
-            ),
+            key=lambda table: natural_order(table.variable.name),
         )
-        components = [
-            c for table in by_table for c in _components(posterior, table, sides)
-        ]
-        components.sort(key=lambda one: -_rounded(abs(one.fussell_vesely or 0)))
         ends = _at_range_ends(posterior, values, side)
         return Sensitivity(
             float(sides[0]),
             _ranked_entries(posterior, by_table, sides, relative, spread, top, side),
-            {name: _finite(gradient[name]) for name in order},
-            {name: _finite(changes[name] / sides[0]) for name in order},
+            {name: if_finite(gradient[name]) for name in order},
+            {name: if_finite(changes[name] / sides[0]) for name in order},
             {name: ends[name] for name in order if name in ends},
-            components,
+            importance(posterior, by_table, sides, failure),
             float(sides[1]),
+            held_names(tables.source, parameters.names),
         )
 
 
@@ -184,12 +174,12 @@ def _ranked_entries(
             np.array([size, values, derivative, change / sides[0], *moved])[:, shown]
         )
     places, (sizes, *numbers) = np.concatenate(positions), np.hstack(columns)
-    best = np.argsort(-np.array(list(map(_rounded, sizes))), kind="stable")[:top]
+    best = np.argsort(-np.array(list(map(rank_size, sizes))), kind="stable")[:top]
     return [
         EntrySensitivity(
             *posterior.tables.name_of(places[at]),
             float(numbers[0][at]),
-            *(_finite(column[at]) for column in numbers[1:]),
+            *(if_finite(column[at]) for column in numbers[1:]),
         )
         for at in best
     ]
@@ -208,32 +198,6 @@ def _moved(rates: Floats, sides: Floats, step: Floats) -> Floats:
     return np.where(total > _NOISE, weights / total, np.nan)
 
 
-def _components(
-    posterior: Posterior, table: Responses, sides: Floats
-) -> Iterator[Importance]:
-    if table.values.shape != (1, 2) or not table.values.all():
-        return
-    failed = int(table.is_largest[0, 0])
-    name, state, given = posterior.tables.name_of(table.positions[0, failed])
-    # A gate's leak has a table like a root's, under another name than the gate's.
-    is_leak = posterior.tables.table_of(table.positions[0, 0]).name != name
-    if (
-        given
-        or is_leak
-        or name not in posterior.relevant
-        or name == posterior.question.variable
-    ):
-        return
-    weights = table.derivatives[:, 0]
-    down, up = (weights[:, k] / weights[:, k].sum() for k in (failed, 1 - failed))
-    # This is down[0] - up[0], in a form that is accurate near 1 too.
-    birnbaum = down[0] * up[1] - up[0] * down[1]
-    value = float(table.values[0, failed])
-    share = value * weights[:, failed].sum() * birnbaum / sides[0]
-    measures = birnbaum, share, down[0] / sides[0], sides[0] / up[0]
-    yield Importance(name, state, value, *map(_finite, measures))
-
-
 def _at_range_ends(
     posterior: Posterior, values: Values, side: int
 ) -> dict[str, tuple[float | None, float | None]]:
@@ -245,14 +209,5 @@ def _at_range_ends(
         )
         ends: dict[str, Fraction] = {n: r[end] for n, r in parameters.ranges.items()}
         np.fill_diagonal(points, parameters.coordinates(ends))
-        found.append(map(_finite, posterior.sides_near(points)[side] if ends else []))
+        found.append(map(if_finite, posterior.sides_near(points)[side] if ends else []))
     return dict(zip(parameters.names, zip(*found)))
-
-
-def _rounded(size: float) -> float:
-    """So that sizes which differ only by rounding errors keep the order of their names."""
-    return float(f"{size:.11g}")
-
-
-def _finite(number: float) -> float | None:
-    return float(number) if math.isfinite(number) else None

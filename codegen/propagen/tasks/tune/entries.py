@@ -67,7 +67,7 @@ def _solved(
     goals: Goals, table: Sequence[Responses], structural: bool
 ) -> Iterator[Candidate]:
     """Each side is linear in an entry, so each requirement allows it an interval."""
-    positions, editable, values, _ = table[0]
+    _, positions, editable, values, _ = table[0]
     low, high = np.zeros_like(values), np.ones_like(values)
     possible = np.full(values.shape, True)
     for requirement, own in zip(goals.requirements, table):

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from propagen.errors import InputError
+from propagen.inference.parametric.held import check_movable, held_names
 from propagen.inference.values import Values, checked_values, defaults, with_defaults
 from propagen.network.model import Network
 from propagen.notes import note
@@ -41,6 +42,8 @@ class Tuning(NamedTuple):
     impossible: int | None = None
     # 1 minus each of `probabilities`, with the digits that a float near 1 has lost.
     complements: Sequence[float] = ()
+    # The parameters that could not move.
+    held: Sequence[str] = ()
 
     @property
     def solved(self) -> bool:
@@ -80,11 +83,15 @@ def tune(
     progress("searching")
     if names and not entries:
         if structural or top:
-            option = "--structural" if structural else "--top"
-            raise InputError(f"{option} is for changes of one entry; add --entries")
-        return _by_parameters(
-            goals, _starting_values(goals, settings), distance, progress
-        )
+            option = "structural" if structural else "top"
+            raise InputError(
+                f"--{option} ({option}=) is for changes of one entry; "
+                "add --entries (entries=True)"
+            )
+        check_movable(network, names)
+        start = _starting_values(goals, settings)
+        result = _by_parameters(goals, start, distance, progress)
+        return result._replace(held=held_names(network, names))
     values = with_defaults(network, settings, names)
     result = _before(goals, values)._replace(changes=[])
     if result.solved:

@@ -6,9 +6,9 @@ from fractions import Fraction
 import numpy as np
 
 from propagen.errors import InputError
-from propagen.inference.parametric.amounts import by_table
 from propagen.inference.parametric.arrays import Floats, Indices
 from propagen.inference.parametric.posterior import Posterior
+from propagen.inference.parametric.subjects import by_table
 from propagen.inference.values import Values, checked_values, with_defaults
 from propagen.notes import note
 from propagen.tasks.uncertainty import tails

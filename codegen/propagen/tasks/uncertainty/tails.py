@@ -86,7 +86,8 @@ def check_rows(
 def _refusal(subject: str, spread: float, samples: int, remedy: str) -> InputError:
     needed = _SAMPLES_PER_SPREAD * spread
     if needed <= MAX_SAMPLES:
-        remedy = f"take --samples {2 ** math.ceil(math.log2(needed))}, or {remedy}"
+        enough = 2 ** math.ceil(math.log2(needed))
+        remedy = f"take --samples {enough} (samples={enough}), or {remedy}"
     return InputError(
         f"{subject} owes its mean to draws too rare for {samples:,} samples; {remedy}"
     )
