@@ -1,6 +1,5 @@
 """`propagen score`."""
 
-import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,23 +8,27 @@ from typing import BinaryIO
 import click
 
 from propagen.cli import arguments, options
+from propagen.cli.case_input import CaseInput, cases_argument, encoding_option
 from propagen.cli.printing import print_status
 from propagen.cli.progress import Progress
+from propagen.cli.streaming import write_pieces
 from propagen.errors import InputError
 from propagen.project.model_options import ModelOptions
-from propagen.saving.safe_writes import foreign_file, refuse_inputs, replacing
-from propagen.tasks.score.case_file import CaseFile, decoded
-from propagen.tasks.score.columns import VariableNames
+from propagen.saving.safe_writes import foreign_file, refuse_inputs
 from propagen.tasks.score.output import csv_text, holds_scores, json_text
 from propagen.tasks.score.scorer import Scored, Scorer, refuse_bad_rows
-from propagen.text.names import printable
 
 
 @click.command("score")
 @click.argument("network_file", metavar="NETWORK", type=options.FILE)
-@click.argument("source", metavar="CASES.csv", type=click.File("rb"))
+@cases_argument
 @options.model_options
 @options.target_option
+@click.option(
+    "--log-probability",
+    is_flag=True,
+    help="Add a column with the natural logarithm of each row's probability.",
+)
 @options.set_option
 @click.option(
     "-o",
@@ -34,7 +37,7 @@ from propagen.text.names import printable
     default="-",
     help="The file to write; by default, standard output.",
 )
-@click.option("--encoding", help="Of CASES.csv; by default, UTF-8.")
+@encoding_option
 @click.option(
     "--keep-going",
     is_flag=True,
@@ -53,6 +56,7 @@ def command(
     source: BinaryIO,
     model: ModelOptions,
     targets: tuple[str, ...],
+    log_probability: bool,
     settings: tuple[str, ...],
     output: Path,
     encoding: str | None,
@@ -64,21 +68,18 @@ def command(
 
     Columns that name variables are the evidence. Blank cells are unobserved.
     """
-    if not targets:
-        raise click.UsageError("name at least one target with -t")
-    name = str(getattr(source, "name", "<stdin>"))
+    if not (targets or log_probability):
+        raise click.UsageError("name at least one target with -t, or --log-probability")
+    file = CaseInput(source, encoding)
     destination = None if output == options.STANDARD_STREAM else output
     if destination:
-        refuse_inputs([destination], [network_file, Path(name)])
+        refuse_inputs([destination], [network_file, Path(file.name)])
         if destination.is_file() and not (force or holds_scores(destination)):
             raise foreign_file(destination)
     network = model.read(network_file)
     asked = arguments.parse_variables(targets, network, "--target")
     values = arguments.parse_settings(settings, network)
-    # The wrapper closes `source` when it is dropped, so it needs a name of its own.
-    text = decoded(source, encoding)
-    cases = CaseFile(text, name, VariableNames(network.variables))
-    size = os.path.getsize(name) if os.path.isfile(name) else 0
+    cases = file.cases(network)
     rows = bad_rows = 0
 
     def watched(chunks: Iterable[Scored]) -> Iterator[Scored]:
@@ -90,30 +91,18 @@ def command(
                 print_status(problem)
             rows += len(scored.chunk.rows)
             bad_rows += len(scored.problems)
-            progress(f"{rows:,} rows", source.tell() / size if size else None)
+            progress(f"{rows:,} rows", file.share_read())
             yield scored
 
     # Rows that scroll by on a terminal are their own progress.
     with Progress(shown=bool(destination) or not sys.stdout.isatty()) as progress:
-        scorer = Scorer(network, cases, asked, values, progress)
+        scorer = Scorer(network, cases, asked, values, log_probability, progress)
         if output_format == "json":
-            pieces = json_text(cases.header, scorer.outcomes, watched(scorer))
+            pieces = json_text(cases.header, scorer, watched(scorer))
         else:
             pieces = csv_text(cases.header, scorer.headings, watched(scorer))
-        _write(pieces, destination)
+        write_pieces(pieces, destination)
     if destination:
         print_status(f"wrote {destination} (rows: {rows:,})")
     if bad_rows:
         raise InputError(f"{bad_rows:,} of {rows:,} rows could not be scored")
-
-
-def _write(pieces: Iterable[str], destination: Path | None) -> None:
-    if destination:
-        with replacing(destination) as draft, draft.open("wb") as file:
-            file.writelines(map(str.encode, pieces))
-    elif sys.stdout.isatty():
-        for piece in pieces:
-            click.echo("\n".join(map(printable, piece.split("\n"))), nl=False)
-    else:
-        sys.stdout.buffer.writelines(map(str.encode, pieces))
-        sys.stdout.buffer.flush()

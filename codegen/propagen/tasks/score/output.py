@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from propagen.tasks.score.scorer import Scored
+from propagen.tasks.score.scorer import LOG_PROBABILITY, Scored, Scorer
 
 _NUMBER = ",%.12g"
 _JSON_OPENING = '{"columns": '
-_SCORED_HEADER = re.compile(r',"?P\(.*=.*\)"?$')
+_SCORED_HEADER = re.compile(rf',("?P\(.*=.*\)"?|{LOG_PROBABILITY})$')
 
 
 def csv_text(
@@ -23,7 +23,7 @@ def csv_text(
     opening = _csv_line([*header, *headings]) + "\n"
     numbers = _NUMBER * len(headings) + "\n"
     for scored in chunks:
-        endings = [numbers % tuple(row) for row in scored.probabilities.tolist()]
+        endings = [numbers % tuple(row) for row in scored.numbers.tolist()]
         if scored.problems:
             endings = [ending.replace("nan", "") for ending in endings]
         yield opening + "".join(
@@ -34,27 +34,29 @@ def csv_text(
 
 
 def json_text(
-    header: Sequence[str], outcomes: Sequence[tuple[str, str]], chunks: Iterable[Scored]
+    header: Sequence[str], scorer: Scorer, chunks: Iterable[Scored]
 ) -> Iterator[str]:
     yield f'{_JSON_OPENING}{json.dumps(header)}, "rows": ['
     separator = "\n"
     for scored in chunks:
-        for row in plain_rows(scored, outcomes):
+        for row in plain_rows(scored, scorer):
             yield separator + json.dumps(row)
             separator = ",\n"
     yield "\n]}\n"
 
 
-def plain_rows(
-    scored: Scored, outcomes: Sequence[tuple[str, str]]
-) -> Iterator[dict[str, Any]]:
-    rows, lines = scored.chunk
-    for cells, line, numbers in zip(rows, lines, scored.probabilities.tolist()):
+def plain_rows(scored: Scored, scorer: Scorer) -> Iterator[dict[str, Any]]:
+    rows, lines = scored.chunk.rows, scored.chunk.lines
+    for cells, line, numbers in zip(rows, lines, scored.numbers.tolist()):
         marginals: dict[str, dict[str, float]] = {}
-        for (name, state), number in zip(outcomes, numbers):
+        for (name, state), number in zip(scorer.outcomes, numbers):
             marginals.setdefault(name, {})[state] = number
-        found = None if math.isnan(numbers[0]) else marginals
-        yield {"line": line, "cells": cells, "marginals": found}
+        scores: dict[str, Any] = {"marginals": marginals}
+        if scorer.log_probability:
+            scores[LOG_PROBABILITY] = numbers[-1]
+        if math.isnan(numbers[0]):
+            scores = dict.fromkeys(scores)
+        yield {"line": line, "cells": cells, **scores}
 
 
 def holds_scores(path: Path) -> bool:

@@ -5,8 +5,8 @@ import csv
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from propagen.cases.spelling import VariableNames
 from propagen.errors import InputError, Place
-from propagen.tasks.score.columns import VariableNames
 
 DELIMITERS = ",;\t|"
 

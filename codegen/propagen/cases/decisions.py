@@ -1,13 +1,15 @@
-"""Each case must give the decisions that its scores depend on."""
+"""Each case must give the decisions that its answers depend on."""
 
 from collections.abc import Collection, Mapping, Sequence
 
+import numpy as np
+
+from propagen.cases.reading import Causes, Column
 from propagen.errors import InputError
-from propagen.evidence.findings import Finding
 from propagen.network.model import Network
 
 
-class Decisions:
+class NeededDecisions:
     """A decision is needed where it is an ancestor of a target or of a finding."""
 
     def __init__(
@@ -28,19 +30,19 @@ class Decisions:
         self.names = sorted(self._effects)
 
     def settled(
-        self,
-        evidence: Mapping[str, Sequence[Finding]],
-        rows: int,
-        causes: dict[int, str],
-    ) -> dict[str, list[Finding]]:
+        self, columns: Mapping[str, Column], rows: int, causes: Causes
+    ) -> dict[str, Column]:
         """Their columns with no gaps. A gap that matters adds to `causes`."""
-        columns = {}
+        settled = {}
         for name in self.names:
-            cells = evidence.get(name, [""] * rows)
-            effects = [evidence[column] for column in self._effects[name]]
-            for row in (row for row, cell in enumerate(cells) if not cell):
-                if name in self.always_needed or any(found[row] for found in effects):
-                    causes.setdefault(row, f"this row needs the decision {name!r}")
-            any_state = self._network.variables[name].states[0]
-            columns[name] = [cell or any_state for cell in cells]
-        return columns
+            blank = Column.blank(self._network.variables[name], rows)
+            column = columns.get(name, blank)
+            matters = np.full(rows, name in self.always_needed)
+            for effect in self._effects[name]:
+                matters |= ~columns[effect].is_blank
+            for row in np.flatnonzero(matters & column.is_blank).tolist():
+                causes.setdefault(row, f"this row needs the decision {name!r}")
+            # Where it does not matter, any state will do.
+            codes = np.where(column.is_blank, 0, column.codes)
+            settled[name] = Column(column.kinds, codes)
+        return settled

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from propagen.cases.spelling import VariableNames, finding_in
 from propagen.errors import InputError
 from propagen.evidence.findings import Finding
 from propagen.network.parts import Variable
 from propagen.network.readings import reader_of
-from propagen.tasks.score.columns import VariableNames, finding_in
 
 _GROUPED = r"[-+\N{MINUS SIGN}]?[1-9][0-9]{0,2}\.[0-9]{3}"
 # A whole cell, one of several readings, or a weight.
