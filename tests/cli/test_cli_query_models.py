@@ -91,7 +91,8 @@ def test_keywords_are_respelt(cli, flags):
         "probability (B | A) { (t) None*q, 1 - None*q;"
         "  (f) 0.123456789123456789, 0.876543210876543211; }"
     )
-    row = cli(f"query words.bif -t B {flags}").stdout.splitlines()[1]
-    text = row.split(maxsplit=2)[2].removeprefix("≈ ")
+    table = cli(f"query words.bif -t B {flags}").stdout
+    text = table.split(" t ")[1].split("\nB ")[0].strip().removeprefix("≈ ")
+    text = " ".join(text.split())
     value = eval(text, {"lambda_": 1 / 3, "None_": 0.5, "if_": 0.4, "q": 0.2})
     assert value == pytest.approx(0.1 / 3 + 0.123456789 * 2 / 3, rel=1e-5)
