@@ -2,9 +2,9 @@
 
 import copy
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from propagen.errors import InputError
 from propagen.expressions.tree import names_in
@@ -36,6 +36,14 @@ if TYPE_CHECKING:
 V = TypeVar("V", bound=Variable)
 
 
+class Services(NamedTuple):
+    """What a network's methods need from higher layers. The top package supplies it."""
+
+    intervened: Callable[..., "Network"]
+    picture: Callable[..., Any]
+    preview: Callable[["Network"], str | None]
+
+
 class Network:
     """A valid, immutable, discrete Bayesian network whose entries may hold parameters.
 
@@ -43,6 +51,8 @@ class Network:
     when these are; the network's own `name` is only a title. Variables that come from
     another network bring its utilities with them.
     """
+
+    services: ClassVar[Services]
 
     def __init__(
         self,
