@@ -112,7 +112,7 @@ def test_a_rate_and_a_mission_time():
 def test_entries_are_checked_through_formulas():
     parameters = [Parameter("q", formula="2*a"), Parameter("a", 0.25)]
     network = Network([binary("A", "q")], parameters)
-    with pytest.raises(InputError, match="1 - q is negative at the default"):
+    with pytest.raises(InputError, match=r"1 - \(q\) is negative at the default"):
         network.with_values({"a": 0.75})
     with pytest.raises(InputError, match="1 - q is negative throughout"):
         network.with_range("a", (0.75, 1))

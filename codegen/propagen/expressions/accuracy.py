@@ -58,6 +58,8 @@ def _respelt(operation: Operation, operands: list[Expression]) -> Expression:
             return complement(x)
         case "add", [Call("negate", (Constant(1),)), x]:
             return _minus_one(x) or plain
+        case "subtract", [Constant() as c, Call("multiply", (d, x))] if c == d:
+            return call("multiply", c, complement(x))
         case "subtract", [x, Constant(1)]:
             return _minus_one(x) or plain
         case "log", [Call("add", (Constant(1), x) | (x, Constant(1)))]:

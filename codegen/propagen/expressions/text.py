@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
-from propagen.expressions.entries import entry_text
+from propagen.expressions.numbers import number_text
 from propagen.expressions.tree import Expression, Operation, fold
 
 _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)
@@ -41,7 +41,7 @@ FUNCTIONS: Mapping[Operation, str] = {
 
 def expression_text(
     expression: Expression,
-    constant: Callable[[Decimal], str] = entry_text,
+    constant: Callable[[Decimal], str] = number_text,
     name: Callable[[str], str] = str,
     functions: Mapping[Operation, str] = FUNCTIONS,
 ) -> str:

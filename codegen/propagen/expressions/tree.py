@@ -1,8 +1,8 @@
-"""The expression that defines a derived parameter, and the one way to walk it."""
+"""The expression of an entry or a derived parameter, and the one way to walk it."""
 
 import functools
 from collections.abc import Callable, Container, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal, TypeVar
 
@@ -32,22 +32,26 @@ class Constant:
     """A number that is not negative."""
 
     value: Decimal
+    size = depth = 1
 
 
 @dataclass(frozen=True)
 class Name:
     name: str
+    size = depth = 1
 
 
 @dataclass(frozen=True)
 class Call:
     operation: Operation
     operands: tuple["Expression", ...]
+    # Its numbers, names and operations, counting a shared part each time.
+    size: int = field(init=False, compare=False, repr=False)
+    depth: int = field(init=False, compare=False, repr=False)
 
-    @functools.cached_property
-    def size(self) -> int:
-        """Its numbers, names and operations, counting a shared part each time."""
-        return 1 + sum(x.size if isinstance(x, Call) else 1 for x in self.operands)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "size", 1 + sum(x.size for x in self.operands))
+        object.__setattr__(self, "depth", 1 + max(x.depth for x in self.operands))
 
     def __deepcopy__(self, memo: object) -> "Call":
         # It is immutable, and copying a deep one would pass the recursion limit.

@@ -52,7 +52,7 @@ def with_defaults(
     if missing:
         raise InputError(
             f"no value for parameter {', '.join(missing)}; "
-            f"give one with --set {missing[0]}=VALUE"
+            f"give one with --set {missing[0]}=VALUE (parameters=)"
         )
     return dict(sorted(values.items()))
 

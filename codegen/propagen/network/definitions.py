@@ -5,7 +5,7 @@ import decimal
 import graphlib
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 from propagen import limits
 from propagen.errors import InputError
@@ -14,7 +14,7 @@ from propagen.expressions.entries import EXACT_SUMS
 from propagen.expressions.intervals import enclose_point
 from propagen.expressions.monotonic import Enclosure
 from propagen.expressions.parsing import check_depth
-from propagen.expressions.tree import Expression, fold, names_in, substituted
+from propagen.expressions.tree import Expression, names_in, substituted
 from propagen.network.parts import Parameter
 from propagen.runtime import unknown_name
 
@@ -22,26 +22,18 @@ _LARGEST = Decimal("1e308")
 _DIGITS = 20
 
 
-class _Extent(NamedTuple):
-    """Of a formula, once those that it names are written out."""
-
-    size: int = 1
-    depth: int = 1
-
-
 def with_definitions(parameters: Mapping[str, Parameter]) -> dict[str, Parameter]:
     """The same parameters, whose formulas are parsed, with all that follows from them."""
     result = dict(parameters)
     written_out: dict[str, Expression] = {}
-    extents: dict[str, _Extent] = {}
     for name in _in_order(parameters):
         parameter = parameters[name]
         try:
             for used in names_in(parameter.formula):
                 if used not in parameters:
                     raise InputError(unknown_name("parameter", used, parameters))
-            extents[name] = _extent(parameter.formula, extents)
             written_out[name] = substituted(parameter.formula, written_out)
+            _check_size(written_out[name])
             result[name] = _defined(parameter, accurate(written_out[name]), parameters)
         except InputError as error:
             cause = f"parameter {name!r}: {error.cause}"
@@ -72,22 +64,13 @@ def _in_order(parameters: Mapping[str, Parameter]) -> list[str]:
         raise InputError(cause, parameters[cycle[0]].place) from None
 
 
-def _extent(formula: Expression, known: Mapping[str, _Extent]) -> _Extent:
-    extent = fold(
-        formula,
-        lambda value: _Extent(),
-        lambda name: known.get(name, _Extent()),
-        lambda operation, parts: _Extent(
-            1 + sum(part.size for part in parts), 1 + max(part.depth for part in parts)
-        ),
-    )
-    check_depth(extent.depth)
-    if extent.size > limits.MAX_FORMULA_SIZE:
+def _check_size(written_out: Expression) -> None:
+    check_depth(written_out)
+    if written_out.size > limits.MAX_FORMULA_SIZE:
         raise InputError(
             f"a formula may have at most {limits.MAX_FORMULA_SIZE:,} numbers, names "
             "and operations, with those of the formulas that it names"
         )
-    return extent
 
 
 def _defined(

@@ -7,9 +7,10 @@ from typing import Any
 
 from propagen import limits
 from propagen.errors import InputError
+from propagen.expressions.arithmetic import minus, times
 from propagen.expressions.entries import Row, to_entry
 from propagen.identifiers import UniqueNames
-from propagen.network.cancelling import value_at_defaults
+from propagen.network.computing import value_at_defaults
 from propagen.network.gates import LEAK, GateVariable
 from propagen.network.parameters import validate_parameter, with_changes
 from propagen.network.parts import Parameter, Variable, probabilities
@@ -131,8 +132,9 @@ def _free_entry(
     old = entries[position]
     value = value_at_defaults(old, parameters)
     entries[position] = symbol(name)
+    remainder = minus(to_entry(pool + old), entries[position])
     for index, share in zip(sharing, shares):
-        entries[index] = share * (pool + old - entries[position])
+        entries[index] = Formula.of(times(to_entry(share), remainder))
     return value, tuple(map(to_entry, entries))
 
 

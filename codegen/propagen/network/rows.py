@@ -1,13 +1,21 @@
 """Checks that a row is a distribution."""
 
+import random
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from propagen.errors import InputError
-from propagen.expressions.entries import Row, readable_text, to_entry
-from propagen.network.cancelling import value_at_defaults
+from propagen.expressions.arithmetic import minus, plus
+from propagen.expressions.entries import (
+    Entry,
+    Row,
+    readable_text,
+    to_entry,
+    written_text,
+)
+from propagen.network.computing import computation_of, value_at_defaults
 from propagen.network.parts import Parameter, is_list
 from propagen.runtime import Formula
 
@@ -18,6 +26,7 @@ ROUNDING = Decimal("0.00001")
 _TERM_SHARE, _DEFAULT_SHARE = Fraction(1, 25), Fraction(1, 10)
 # Of rows that were checked. A wide table may never repeat one.
 _MOST_REMEMBERED = 50_000
+_NORMALIZE = "--normalize (normalize=True, or that key in the project file)"
 
 
 class RowChecker:
@@ -57,7 +66,7 @@ class RowChecker:
     def _check(self, values: tuple[Any, ...]) -> tuple[Row, bool]:
         row: tuple[Any, ...] = tuple(map(to_entry, values))
         kinds = set(map(type, row))
-        if Formula in kinds:
+        if any(issubclass(kind, Formula) for kind in kinds):
             return self._check_parametric(row)
         if min(row) < 0:
             raise InputError(f"the entry {readable_text(min(row))} is negative")
@@ -68,7 +77,7 @@ class RowChecker:
         if gap > TOLERANCE and not self._normalize:
             raise InputError(
                 f"the entries sum to {readable_text(to_entry(total))}, not 1"
-                + ("; if they are counts, use --normalize" if 2 * total > 3 else "")
+                + (f"; if they are counts, use {_NORMALIZE}" if 2 * total > 3 else "")
             )
         return row, gap > ROUNDING and not self._normalize
 
@@ -78,6 +87,8 @@ class RowChecker:
             if name not in self._parameters:
                 raise InputError(f"{name!r} is not a declared parameter or a number")
         excess = sum(formulas, Formula.of(-1))
+        if excess and self._vanishes(excess):
+            excess = Formula.of(0)
         gap = max(map(abs, enclosure(excess, self._ranges)))
         if gap > TOLERANCE:
             raise InputError(
@@ -85,11 +96,33 @@ class RowChecker:
                 "but must sum to 1 for all values of the parameters"
             )
         if excess:
-            formulas[self._taker(formulas, excess, gap)] -= excess
+            taker = self._taker(formulas, excess, gap)
+            formulas[taker] = Formula.of(_closed(row, taker, excess))
         row = tuple(map(to_entry, formulas))
         for formula in formulas:
             self.check_sign(formula)
         return row, gap > ROUNDING
+
+    def _vanishes(self, excess: Formula) -> bool:
+        """Whether the formulas of derived parameters make it 0, as r = 1 - p does r + p - 1.
+
+        Formulas that are not 0 throughout are not 0 at three arbitrary points either.
+        """
+        if not any(self._parameters[name].formula for name in excess.parameters):
+            return False
+        computation = computation_of(excess, self._parameters)
+        generator = random.Random(0)
+        for _ in range(3):
+            point = {
+                name: _arbitrary_value(self._parameters[name], generator)
+                for name in computation.names
+            }
+            try:
+                if computation.precise(point):
+                    return False
+            except InputError:
+                return False
+        return True
 
     def _taker(self, row: Sequence[Formula], excess: Formula, gap: Fraction) -> int:
         """The place of the entry that closes the gap, and is hardly changed by it."""
@@ -128,6 +161,24 @@ class RowChecker:
         if (value_at_defaults(entry, self._parameters) or 0) < 0:
             text = readable_text(to_entry(entry))
             raise InputError(f"the entry {text} is negative at the default values")
+
+
+def _arbitrary_value(parameter: Parameter, generator: random.Random) -> Fraction:
+    """Close to its default, where the formulas have values, even if it is held."""
+    share = Fraction(generator.randrange(1, 10**9), 10**9)
+    if parameter.value:
+        return Fraction(parameter.value) * (1 - share / 100)
+    low, high = map(Fraction, parameter.range)
+    return low + share * (high - low or 1)
+
+
+def _closed(row: Row, taker: int, excess: Formula) -> Entry:
+    """The entry that makes the row sum to 1, in the shorter of its spellings."""
+    plain = to_entry(Formula.of(row[taker]) - excess)
+    amended = plus(row[taker], to_entry(-excess))
+    if written_text(to_entry(-excess)).startswith("-"):
+        amended = minus(row[taker], to_entry(excess))
+    return min(plain, amended, key=lambda entry: len(written_text(entry)))
 
 
 def _check_range(entry: Formula, ranges: Mapping[str, tuple[Any, Any]]) -> None:

@@ -1,0 +1,109 @@
+"""Evaluates and differentiates an expression, with the code that modules have."""
+
+import functools
+import math
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from propagen import limits
+from propagen.errors import InputError
+from propagen.expressions.derivatives import derivative
+from propagen.expressions.parsing import to_postfix
+from propagen.expressions.text import expression_text
+from propagen.expressions.tree import Call, Constant, Expression, names_in
+from propagen.templates.python.expressions.calculation import _Calculation
+from propagen.templates.python.expressions.derived import _RealCalculation
+from propagen.templates.python.expressions.rational import _rational
+
+# A float stands for its shortest decimal.
+Point = Mapping[str, float | Fraction]
+# For each parameter, a number or an array of floats. Arrays are broadcast together.
+Points = Mapping[str, Any]
+T = TypeVar("T")
+
+
+class Computation:
+    """Of an expression in parameters that are not derived. Keep it for reuse.
+
+    Values are right to a relative 1e-12 at a point, and 1e-11 in arrays. Where there is
+    none, or an entry is negative, a point raises InputError and an array holds NaN.
+    """
+
+    def __init__(self, expression: Expression, text: str = "") -> None:
+        """`text` names it in messages."""
+        self.expression = expression
+        kind = _Calculation if is_polynomial(expression) else _RealCalculation
+        self.text = text or expression_text(expression)[:80]
+        self._calculation = kind(self.text, to_postfix(expression))
+        self.names = tuple(self._calculation.names)
+        self._derivatives: dict[str, Computation] = {}
+
+    def derivative(self, name: str) -> "Computation":
+        if name not in self._derivatives:
+            text = f"the derivative of {self.text} in {name}"
+            slope = derivative(self.expression, name)
+            self._derivatives[name] = Computation(slope, text)
+        return self._derivatives[name]
+
+    def value(self, point: Point) -> float:
+        return _at(self._calculation.value, point)
+
+    def precise(self, point: Point) -> Decimal:
+        """To 19 digits, however small it is."""
+        return _at(self._calculation.precise, point)
+
+    def rational(self, point: Point) -> Fraction:
+        """Exact for a polynomial. Otherwise it, and 1 minus it, have 19 digits."""
+        if isinstance(self._calculation, _RealCalculation):
+            return _at(functools.partial(_rational, self._calculation), point)
+        return self._calculation.exact(point)
+
+    def probability(self, point: Point) -> float:
+        """An entry's value, which is 0 only if the entry is."""
+        return _at(self._calculation.probability, point)
+
+    def wide_probability(self, point: Point) -> Decimal:
+        return _at(self._calculation.wide_probability, point)
+
+    def values(self, points: Points) -> Any:
+        return self._array(points, self._calculation.value, least=-math.inf)
+
+    def probabilities(self, points: Points) -> Any:
+        return self._array(points, self._calculation.probability, least=0)
+
+    def _array(
+        self, points: Points, at_point: Callable[[Point], float], least: float
+    ) -> Any:
+        from propagen.expressions.arrays import computed_array
+
+        return computed_array(self._in_floats, points, at_point, least)
+
+    @functools.cached_property
+    def _in_floats(self) -> _Calculation:
+        from propagen.expressions.arrays import reshaped_calculation
+
+        if isinstance(self._calculation, _RealCalculation):
+            return reshaped_calculation(self.expression)
+        return self._calculation
+
+
+def is_polynomial(expression: Expression) -> bool:
+    """Whether fractions can compute it exactly."""
+    match expression:
+        case Call("add" | "subtract" | "multiply" | "negate", operands):
+            return all(map(is_polynomial, operands))
+        case Call("divide", (top, bottom)):
+            return not names_in(bottom) and all(map(is_polynomial, (top, bottom)))
+        case Call("power", (base, Constant(exponent))):
+            is_whole = exponent == int(exponent) <= limits.MAX_EXPRESSION_DEGREE
+            return is_whole and is_polynomial(base)
+    return not isinstance(expression, Call)
+
+
+def _at(compute: Callable[[Point], T], point: Point) -> T:
+    try:
+        return compute(point)
+    except ValueError as error:
+        raise InputError(str(error)) from None
