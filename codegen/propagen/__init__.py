@@ -7,7 +7,7 @@ from propagen.errors import InputError
 from propagen.generation import generate, load
 from propagen.network.gates import Gate, NoisyMax, NoisyOr
 from propagen.network.model import Network
-from propagen.network.parts import Decision, Node, Parameter
+from propagen.network.parts import Decision, Node, Parameter, Utility
 from propagen.network.slices import unroll
 from propagen.readers.files import read
 from propagen.readers.findings import read_findings
@@ -60,6 +60,7 @@ __all__ = [
     "NoisyMax",
     "NoisyOr",
     "Parameter",
+    "Utility",
     "bounds",
     "check",
     "diagnose",
