@@ -1,12 +1,14 @@
 """Generate standalone inference code for a discrete Bayesian network."""
 
 import importlib
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from propagen.errors import InputError
+from propagen.evidence.intervention import intervened
 from propagen.generation import generate, load
 from propagen.network.gates import Gate, NoisyMax, NoisyOr
-from propagen.network.model import Network
+from propagen.network.model import Network, Services
 from propagen.network.parts import Decision, Node, Parameter, Utility
 from propagen.network.slices import unroll
 from propagen.readers.files import read
@@ -19,6 +21,8 @@ from propagen.writers.libraries import to_pgmpy, to_pyagrum
 _LAZY = {
     "bounds": "tasks.bounds.bounding",
     "check": "project.checking",
+    "decide": "tasks.decide.deciding",
+    "decided": "tasks.decide.saving",
     "diagnose": "tasks.diagnose.diagnosis",
     "diff": "tasks.diff.data",
     "explain": "tasks.explain.data",
@@ -50,6 +54,20 @@ else:
             raise AttributeError(f"module 'propagen' has no attribute {name!r}")
         return getattr(importlib.import_module(f"propagen.{_LAZY[name]}"), name)
 
+
+def _from_pictures(name: str) -> Callable[..., Any]:
+    """The drawing code is imported when a picture is first asked for."""
+
+    def call(*arguments: object) -> Any:
+        module = importlib.import_module("propagen.tasks.report.picture")
+        return getattr(module, name)(*arguments)
+
+    return call
+
+
+Network.services = Services(
+    intervened, _from_pictures("picture"), _from_pictures("preview")
+)
 
 __all__ = [
     "Decision",

@@ -23,6 +23,7 @@ COMMANDS = {
     "tune": "Find the smallest change that makes a probability reach a threshold.",
     "uncertainty": "Show how uncertain parameters spread a probability.",
     "diagnose": "Explain a case, and say which finding to look for next.",
+    "decide": "Find the best policy, and the thresholds at which it changes.",
     "report": "Write one HTML page on which a reader can try the network.",
     "score": "Add the marginals of the targets to each row of a CSV file.",
     "convert": "Save a network in another format.",
