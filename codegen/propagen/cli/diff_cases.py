@@ -4,13 +4,13 @@ import functools
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
+from propagen.cases.files import CaseFile, open_file
+from propagen.cases.spelling import VariableNames
 from propagen.errors import InputError, Place
 from propagen.evidence.findings import Evidence
 from propagen.network.model import Network
 from propagen.notes import note
 from propagen.tasks.diff.cases import Case, CaseReader
-from propagen.tasks.score.case_file import CaseFile, open_cases
-from propagen.tasks.score.columns import VariableNames
 
 _ROWS_IN_CHUNK = 10_000
 
@@ -27,7 +27,7 @@ def read_cases(
 
     What `check` says against a case is given the case's line.
     """
-    with open_cases(path, encoding, network) as file:
+    with open_file(path, encoding, network) as file:
         positions = _columns(file, VariableNames(network.variables), observable)
         first_lines: dict[tuple[str, ...], int] = {}
         for chunk in file.chunks(_ROWS_IN_CHUNK):
