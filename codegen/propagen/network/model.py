@@ -4,7 +4,7 @@ import copy
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from propagen.errors import InputError
 from propagen.expressions.tree import names_in
@@ -30,17 +30,19 @@ from propagen.network.validation import (
 )
 from propagen.runtime import unknown_name
 
-if TYPE_CHECKING:
-    from propagen.tasks.report.picture import Picture
-
 V = TypeVar("V", bound=Variable)
+
+
+class Drawn(Protocol):
+    @property
+    def svg(self) -> str: ...
 
 
 class Services(NamedTuple):
     """What a network's methods need from higher layers. The top package supplies it."""
 
     intervened: Callable[..., "Network"]
-    picture: Callable[..., Any]
+    picture: Callable[..., Drawn]
     preview: Callable[["Network"], str | None]
 
 
@@ -122,7 +124,10 @@ class Network:
         """
         if self._origins or not self._gates:
             return self
-        unfolding = Unfolding(self._variables, kept)
+        return self.unfolded_as(Unfolding(self._variables, kept))
+
+    def unfolded_as(self, unfolding: Unfolding) -> "Network":
+        """With the tables of this unfolding of its variables, which are not checked."""
         network = copy.copy(self)
         network._variables = dict(sorted(unfolding.variables.items()))
         network._origins = dict(sorted(unfolding.origins.items()))
@@ -191,9 +196,7 @@ class Network:
 
     def with_intervention(self, do: Mapping[str, object]) -> "Network":
         """Set variables from outside, so that their parents no longer bear on them."""
-        from propagen.evidence.intervention import intervened
-
-        return intervened(self, do)
+        return self.services.intervened(self, do)
 
     def ancestral(self, names: Iterable[str]) -> "Network":
         """These variables and their ancestors. The rest cannot affect their answers.
@@ -223,16 +226,12 @@ class Network:
         *,
         parameters: Mapping[str, object] | None = None,
         posteriors: bool = False,
-    ) -> "Picture":
+    ) -> Drawn:
         """A drawing for a notebook. Given any argument, it has a bar for each state."""
-        from propagen.tasks.report.picture import picture
-
-        return picture(self, evidence, parameters, posteriors)
+        return self.services.picture(self, evidence, parameters, posteriors)
 
     def _repr_svg_(self) -> str | None:
-        from propagen.tasks.report.picture import preview
-
-        return preview(self)
+        return self.services.preview(self)
 
     def _needed_by(
         self, tables: Iterable[Variable | UtilityTable], more: Iterable[str] = ()

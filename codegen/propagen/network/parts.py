@@ -125,6 +125,10 @@ class LeftOutUtility:
 CheckedUtility = UtilityTable | LeftOutUtility
 
 
+class UnstatedRange(tuple[int, int]):
+    """0:1, where no range was given. A parameter that only formulas use is then held."""
+
+
 @dataclass(frozen=True)
 class Parameter:
     """A parameter's default value, if it has one, and its interval.
@@ -135,7 +139,7 @@ class Parameter:
 
     name: str
     value: Any = None
-    range: tuple[Any, Any] = (0, 1)
+    range: tuple[Any, Any] = UnstatedRange((0, 1))
     place: Place | None = field(default=None, compare=False)
     formula: Any = None
     # The formula in underlying parameters alone, in a form that is accurate in floats.
