@@ -1,5 +1,6 @@
 // The cards: a variable's states, each with its bar and its number.
 
+import { byId, variables } from "./model.mjs";
 import { probabilityText } from "./numbers.mjs";
 
 export { Bars };
@@ -8,17 +9,16 @@ export { Bars };
 
 // Linear bars cannot tell smaller probabilities apart.
 const RARE = 1e-3;
+const FEWEST_DECADES = 3;
+// A target with more states has the likeliest first.
+const MOST_UNSORTED = 8;
 
 class Bars {
-    #model;
-    #cards = [...document.querySelectorAll(".card:not(.bare)")];
-    #scale = document.getElementById("scale");
-    // The decades that a logarithmic bar spans. It only grows, so that bars stay comparable.
-    #decades = 3;
+    #cards = [...document.querySelectorAll(".card:has(.state)")];
+    #scale = byId("scale");
 
     /** `choose` gets the positions of the variable and of the state that was clicked. */
-    constructor(model, choose, redraw) {
-        this.#model = model;
+    constructor(choose, redraw) {
         this.#scale.addEventListener("change", redraw);
         for (const card of this.#cards) {
             const buttons = [...card.querySelectorAll("button")];
@@ -37,47 +37,41 @@ class Bars {
         this.#scale.value = 2 * rare.length > shown.length ? "log" : "linear";
     }
 
-    /** `rows` holds each variable's probabilities, or is null when there are none. */
-    show(rows, findings) {
+    /** `rows` holds each variable's probabilities, or is undefined when there are none. */
+    show(rows, findings, clashing) {
         const isLog = this.#scale.value === "log";
-        for (const p of rows?.flat() ?? [])
-            if (p > 0) this.#decades = Math.max(this.#decades, Math.ceil(-Math.log10(p)));
-        document.getElementById("scale-note").textContent = isLog
-            ? `Logarithmic bars, from 1e-${this.#decades} to 1`
-            : "";
-        const share = (p) => (isLog ? 1 + Math.log10(p) / this.#decades : p);
+        let decades = FEWEST_DECADES;
+        for (const p of rows?.flat() ?? []) if (p > 0) decades = Math.max(decades, Math.ceil(-Math.log10(p)));
+        byId("scale-note").textContent = isLog ? `Logarithmic bars, from 1e-${decades} to 1` : "";
+        const share = (p) => (isLog ? 1 + Math.log10(p) / decades : p);
 
         for (const card of this.#cards) {
             const at = Number(card.dataset.variable);
-            const { states, isDecision } = this.#model.variables[at];
             const isObserved = findings.has(at);
             card.classList.toggle("observed", isObserved);
+            card.classList.toggle("clash", clashing.includes(at));
             card.querySelectorAll(".state").forEach((line, state) => {
-                const isChosen = findings.get(at) === states[state];
+                const isChosen = findings.get(at) === state;
                 const p = isObserved ? Number(isChosen) : rows?.[at][state];
                 let text = rows ? probabilityText(rows[at], state) : "–";
-                if (isObserved) text = isChosen ? (isDecision ? "chosen" : "observed") : "";
+                if (isObserved && !isChosen) text = "";
+                if (isChosen) text = variables[at].isDecision ? "chosen" : "observed";
                 line.querySelector(".value").textContent = text;
                 line.querySelector(".value").title = p ?? "";
                 // Whatever is possible keeps a sliver.
                 line.querySelector(".bar").style.width = p ? `max(2px, ${100 * share(p)}%)` : 0;
                 if (line.matches("button")) line.setAttribute("aria-pressed", isChosen);
             });
-            if (card.closest("#answers")) this.#keepLikeliest(card, rows?.[at] ?? states.map(() => 0));
+            if (rows && card.closest("#answers")) putLikeliestFirst(card, rows[at]);
         }
     }
+}
 
-    #keepLikeliest(card, row) {
-        const most = this.#model.mostAnswerStates;
-        if (row.length <= most) return;
-        const lines = [...card.querySelectorAll(".state")];
-        [...row.keys()]
-            .sort((one, other) => row[other] - row[one])
-            .forEach((state, rank) => {
-                lines[state].hidden = rank >= most;
-                lines[state].style.order = rank;
-            });
-    }
+function putLikeliestFirst(card, row) {
+    if (row.length <= MOST_UNSORTED) return;
+    const lines = card.querySelectorAll(".state");
+    const ranked = [...row.keys()].sort((one, other) => row[other] - row[one]);
+    ranked.forEach((state, rank) => (lines[state].style.order = rank));
 }
 
 /** A card is one stop for the Tab key, and the arrow keys move inside it. */

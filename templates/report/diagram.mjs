@@ -1,5 +1,7 @@
 // Getting around the network: diagram or list, zoom, search, and a variable's arrows.
 
+import { byId } from "./model.mjs";
+
 export { setUpDiagram };
 
 // --- Pasted from here
@@ -12,9 +14,7 @@ const ZOOM_STEP = 1.25;
 const FRAME = 20;
 
 function setUpDiagram() {
-    const [network, viewport, diagram, view, find] = ["network", "viewport", "diagram", "view", "find"].map(
-        (id) => document.getElementById(id),
-    );
+    const [network, viewport, diagram, view, find] = ["network", "viewport", "diagram", "view", "find"].map(byId);
     const cardOf = (at) => diagram.querySelector(`[data-variable="${at}"]`);
     const { width, height } = diagram.querySelector("svg");
     let zoom = 1;
@@ -26,7 +26,7 @@ function setUpDiagram() {
         zoom *= factor;
         diagram.style.setProperty("--zoom", zoom);
         viewport.scrollTo(left - viewport.clientWidth / 2, top - viewport.clientHeight / 2);
-        document.getElementById("more").hidden =
+        byId("more").hidden =
             viewport.scrollWidth <= viewport.clientWidth && viewport.scrollHeight <= viewport.clientHeight;
     }
 
@@ -69,18 +69,20 @@ function setUpDiagram() {
     // Arrow keys change a closed menu at each press, so the focus waits for Enter.
     find.addEventListener("change", () => {
         const card = cardOf(find.value);
-        card?.scrollIntoView({ block: "nearest" });
         if (view.value === "diagram") centre(card, viewport);
+        card?.scrollIntoView({ block: "center" });
         point(card);
         card?.classList.add("near");
     });
     find.addEventListener("keyup", (event) => {
         if (event.key === "Enter") cardOf(find.value)?.querySelector("button[tabindex='0']")?.focus();
     });
+    // Otherwise the same variable could not be found twice.
+    find.addEventListener("blur", () => (find.value = ""));
     view.addEventListener("change", showView);
-    document.getElementById("larger").addEventListener("click", () => setZoom(zoom * ZOOM_STEP));
-    document.getElementById("smaller").addEventListener("click", () => setZoom(zoom / ZOOM_STEP));
-    document.getElementById("fit").addEventListener("click", () => setZoom(Math.min(fittingWidth(), fittingHeight(), 1)));
+    byId("larger").addEventListener("click", () => setZoom(zoom * ZOOM_STEP));
+    byId("smaller").addEventListener("click", () => setZoom(zoom / ZOOM_STEP));
+    byId("fit").addEventListener("click", () => setZoom(Math.min(fittingWidth(), fittingHeight(), 1)));
 
     addEventListener("beforeprint", () => {
         point(null);

@@ -1,127 +1,148 @@
-// The reader's findings and values, and the answers that follow from them.
+// The reader's case: showing it, changing it, and keeping it in the address.
 
+import { addressOf, caseAt } from "./address.mjs";
 import { Bars } from "./bars.mjs";
+import { blame } from "./blame.mjs";
 import { setUpDiagram } from "./diagram.mjs";
+import { showFindings } from "./findings.mjs";
+import { attempt, byId, findingText, isOpening, model, opening, variables } from "./model.mjs";
 import { probabilityText } from "./numbers.mjs";
 import { Slider } from "./sliders.mjs";
 
 // --- Pasted from here
 
-const byId = (id) => document.getElementById(id);
-const model = JSON.parse(byId("model").textContent);
-const { variables } = model;
+const MOST_UNDONE = 200;
+const MOST_FAULTS_LISTED = 5;
+const NO_BLAME = { variables: [], sliders: [], text: "" };
 
-// A case is never changed. It maps variables' positions to states, and lists the values.
-const opening = {
-    findings: new Map(variables.flatMap(({ finding }, at) => (finding === null ? [] : [[at, finding]]))),
-    values: model.sliders.map(({ value }) => value),
-};
+// The case on the page, and the one in the address. They differ while a value is being
+// typed or dragged.
 let current = opening;
-let lastPossible = opening;
+let recorded = opening;
+// The addresses that Undo returns to. The browser keeps them over a reload.
+let earlier = history.state ?? [];
 
-const bars = new Bars(model, choose, () => show(current));
+const bars = new Bars(choose, () => show(current));
 const sliders = [...document.querySelectorAll(".slider")].map(
-    (element, at) =>
-        new Slider(element, model.sliders[at], (value) =>
-            show({ ...current, values: current.values.map((old, k) => (k === at ? value : old)) }),
-        ),
+    (element, at) => new Slider(element, model.sliders[at], (value) => tryValue(at, value), keepValue),
 );
 
-/** Each variable's probabilities. Throws if there are none. */
-function solve({ findings, values }) {
-    const marginals = globalThis.networkMarginals(
-        Object.fromEntries([...findings].map(([at, state]) => [variables[at].name, state])),
-        Object.fromEntries(model.sliders.map(({ name }, at) => [name, values[at]])),
-    );
-    return variables.map(({ name, states }) => states.map((state) => marginals[name][state]));
-}
+/** The position of the slider whose field holds no number, or -1. */
+const unreadable = () => current.values.findIndex(Number.isNaN);
+/** What the next change starts from. Text that is no number is dropped then. */
+const settled = () => (unreadable() < 0 ? current : recorded);
 
-/** A second click retracts a finding. A decision can only be changed. */
-function choose(at, position) {
-    const findings = new Map(current.findings);
-    const state = variables[at].states[position];
-    if (findings.get(at) === state && !variables[at].isDecision) findings.delete(at);
-    else findings.set(at, state);
-    show({ ...current, findings });
-}
+// Showing
 
 function show(next) {
     current = next;
-    let rows = null;
-    try {
-        rows = solve(current);
-        lastPossible = current;
-    } catch (error) {
-        byId("problem").firstChild.textContent =
-            error.message === "the evidence is impossible"
-                ? "These findings are impossible together: their probability is 0."
-                : `There are no answers, because ${error.message}.`;
-    }
-    byId("problem").hidden = rows !== null;
-    bars.show(rows, current.findings);
-    sliders.forEach((slider, at) => slider.show(current.values[at]));
-    showFindings();
+    const { rows, error } = unreadable() < 0 ? attempt(current) : {};
+    const blamed = error ? blame(current, error) : NO_BLAME;
+    let problem = blamed.text;
+    if (unreadable() >= 0) problem = `There are no answers until ${model.sliders[unreadable()].name} is a number.`;
+    byId("problem").firstChild.textContent = problem;
+    byId("problem").hidden = !problem;
+
+    bars.show(rows, current.findings, blamed.variables);
+    sliders.forEach((slider, at) => slider.show(current.values[at], blamed.sliders.includes(at)));
+    showFindings(current.findings, blamed.variables, retract);
     byId("headline").textContent = rows ? headline(rows) : "";
-    byId("restart").setAttribute("aria-disabled", isOpening());
-    byId("moved")?.toggleAttribute("hidden", isOpening());
+
+    const canUndo = earlier.length > 0 || addressOf(current) !== addressOf(recorded);
+    for (const button of document.querySelectorAll(".undo")) button.setAttribute("aria-disabled", !canUndo);
+    byId("restart").setAttribute("aria-disabled", isOpening(current));
+    byId("analysis")?.classList.toggle("outdated", !isOpening(current));
 }
 
-function isOpening() {
-    return (
-        current.findings.size === opening.findings.size &&
-        [...opening.findings].every(([at, state]) => current.findings.get(at) === state) &&
-        opening.values.every((value, at) => current.values[at] === value)
-    );
-}
-
-function showFindings() {
-    const items = [...current.findings].map(([at, state]) => {
-        const { states, isDecision } = variables[at];
-        const item = document.createElement("li");
-        item.textContent = spelt(at, states.indexOf(state));
-        if (isDecision) return item;
-        const button = document.createElement("button");
-        button.className = "screen";
-        button.textContent = "×";
-        button.setAttribute("aria-label", `Retract ${item.textContent}`);
-        button.addEventListener("click", () => {
-            choose(at, states.indexOf(state));
-            byId("clear").focus({ preventScroll: true });
-        });
-        item.append(button);
-        return item;
-    });
-    byId("findings").replaceChildren(...items);
-    byId("no-findings").hidden = items.length > 0;
-    byId("clear").setAttribute("aria-disabled", decisions().size === items.length);
-}
-
-/** `X = x` as the card spells it, where no control character acts. */
-function spelt(at, state) {
-    const card = document.querySelector(`[data-variable="${at}"]`);
-    return `${card.querySelector("b").textContent} = ${card.querySelectorAll(".label")[state].textContent}`;
-}
-
-/** A line for each target: its one summarised state, or else its likeliest. */
+/** For a screen reader, a line for each target: its one summarised state, or its likeliest. */
 function headline(rows) {
     const lines = [...document.querySelectorAll("#answers .card:not(.observed)")].map((card) => {
         const at = Number(card.dataset.variable);
-        const { states, summarised } = variables[at];
-        const row = rows[at];
-        const state = summarised.length === 1 ? states.indexOf(summarised[0]) : row.indexOf(Math.max(...row));
-        return `${spelt(at, state)}: ${probabilityText(row, state)}`;
+        const [row, { summarised }] = [rows[at], variables[at]];
+        const state = summarised.length === 1 ? summarised[0] : row.indexOf(Math.max(...row));
+        return `${findingText(at, state)}: ${probabilityText(row, state)}`;
     });
     return lines.join("\n");
 }
 
-function decisions() {
-    return new Map([...current.findings].filter(([at]) => variables[at].isDecision));
+function showFaults(faults) {
+    const more = faults.length - MOST_FAULTS_LISTED;
+    const listed = faults.slice(0, MOST_FAULTS_LISTED).join("; ") + (more > 0 ? `; and ${more} more` : "");
+    byId("ignored").textContent = faults.length ? `Part of this link was not used: ${listed}.` : "";
 }
 
-byId("clear").addEventListener("click", () => show({ ...current, findings: decisions() }));
-byId("undo").addEventListener("click", () => show(lastPossible));
-for (const id of ["restart", "return"]) byId(id)?.addEventListener("click", () => show(opening));
+// Changing
 
-bars.suitScale(solve(opening));
-show(opening);
+/** A second click retracts a finding. A decision can only be changed. */
+function choose(at, state) {
+    const { findings, values } = settled();
+    if (findings.get(at) === state && !variables[at].isDecision) retract(at);
+    else change({ findings: new Map(findings).set(at, state), values });
+}
+
+function retract(...positions) {
+    const { findings, values } = settled();
+    const kept = [...findings].filter(([at]) => variables[at].isDecision || !positions.includes(at));
+    change({ findings: new Map(kept), values });
+}
+
+function tryValue(at, value) {
+    const { findings, values } = settled();
+    document.body.classList.add("trying");
+    show({ findings, values: values.map((old, other) => (other === at ? value : old)) });
+}
+
+function keepValue() {
+    document.body.classList.remove("trying");
+    if (unreadable() < 0 && current !== recorded) change(current);
+}
+
+function change(next) {
+    if (addressOf(next) === addressOf(recorded)) {
+        recorded = next;
+        show(next);
+        return;
+    }
+    earlier = [...earlier, addressOf(recorded)].slice(-MOST_UNDONE);
+    record(next);
+}
+
+function undo() {
+    if (addressOf(current) !== addressOf(recorded)) show(recorded);
+    else if (earlier.length) record(caseAt(earlier.pop()).found);
+}
+
+// The address
+
+/** Each change is a step in the browser's history too, so Back undoes it. */
+function record(next) {
+    recorded = next;
+    show(next);
+    showFaults([]);
+    const [page] = location.href.split("#");
+    history.pushState(earlier, "", isOpening(next) ? page : page + addressOf(next));
+}
+
+function showAddress() {
+    const { found, faults } = caseAt(location.hash);
+    recorded = found;
+    show(found);
+    showFaults(faults);
+}
+
+addEventListener("popstate", ({ state }) => {
+    // An address that the reader has pasted has no state, and is one more change.
+    earlier = state ?? [...earlier, addressOf(recorded)];
+    history.replaceState(earlier, "");
+    showAddress();
+});
+for (const button of document.querySelectorAll(".undo")) button.addEventListener("click", undo);
+for (const id of ["restart", "return"]) byId(id)?.addEventListener("click", () => change(opening));
+byId("clear").addEventListener("click", () => retract(...current.findings.keys()));
+// Following this link would replace the case in the address.
+byId("to-analysis")?.addEventListener("click", () => byId("analysis").scrollIntoView());
+
+bars.suitScale(attempt(opening).rows ?? []);
+showAddress();
 setUpDiagram();
+history.replaceState(earlier, "");

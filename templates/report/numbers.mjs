@@ -1,12 +1,19 @@
 // Numbers as text, readable near 0 and near 1.
 
-export { probabilityText, rounded, valueText };
+export { numberIn, probabilityText, rounded, valueText };
 
 // --- Pasted from here
 
 const DIGITS = 3;
 // A smaller complement is shown as such, since nobody counts more nines than this.
 const FEWEST_NINES = 1e-4;
+const DECIMAL = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
+
+/** NaN unless the text is a plain decimal number. */
+function numberIn(text) {
+    const number = DECIMAL.test(text.trim()) ? Number(text) : NaN;
+    return Number.isFinite(number) ? number : NaN;
+}
 
 function rounded(number, digits = DIGITS) {
     return Number(number.toPrecision(digits));

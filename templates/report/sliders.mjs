@@ -1,38 +1,54 @@
 // A slider and a field for each parameter.
 
-import { rounded, valueText } from "./numbers.mjs";
+import { numberIn, rounded, valueText } from "./numbers.mjs";
 
 export { Slider };
 
 // --- Pasted from here
 
 const STEPS = 200;
-const DECIMAL = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 
 class Slider {
+    #element;
     #model;
     #field;
     #range;
     #remark;
 
-    /** `change` gets each new value. */
-    constructor(element, model, change) {
+    /** `tryOut` gets each value on the way, or NaN. `keep` is called when the reader is done. */
+    constructor(element, model, tryOut, keep) {
+        this.#element = element;
         this.#model = model;
         this.#field = element.querySelector("[type=text]");
         this.#range = element.querySelector("[type=range]");
         this.#remark = element.querySelector(".remark");
+        this.#field.addEventListener("input", () => tryOut(numberIn(this.#field.value)));
         this.#range?.setAttribute("max", STEPS);
-        this.#range?.addEventListener("input", () => change(this.#valueAt(this.#range.value / STEPS)));
-        this.#field.addEventListener("change", () => {
-            const text = this.#field.value.trim();
-            if (DECIMAL.test(text) && Number.isFinite(Number(text))) change(Number(text));
-            else this.#remark.textContent = "Not used. Type a number such as 0.25 or 3e-7.";
+        this.#range?.addEventListener("input", () => tryOut(this.#valueAt(this.#range.value / STEPS)));
+
+        // A key that is held down makes one change, as a drag does.
+        let isHeld = false;
+        this.#range?.addEventListener("keydown", (event) => (isHeld = event.repeat));
+        const release = () => {
+            isHeld = false;
+            keep();
+        };
+        this.#range?.addEventListener("keyup", release);
+        element.addEventListener("focusout", release);
+        element.addEventListener("change", () => {
+            if (!isHeld) keep();
         });
     }
 
-    show(value) {
+    show(value, isAtFault) {
         const { low, high } = this.#model;
-        this.#field.value = valueText(value);
+        this.#element.classList.toggle("clash", isAtFault);
+        if (Number.isNaN(value)) {
+            this.#remark.textContent = "Type a number such as 0.25 or 3e-7.";
+            return;
+        }
+        // What the reader is typing stays as it is spelt.
+        if (numberIn(this.#field.value) !== value) this.#field.value = valueText(value);
         this.#remark.textContent = value < low || value > high ? "Outside its range." : "";
         if (!this.#range) return;
         this.#range.setAttribute("aria-valuetext", valueText(value));

@@ -1,9 +1,12 @@
 """Does in a browser what a reader of a report does."""
 
+import contextlib
 import json
 
+import pytest
+
 CARDS = """
-return [...document.querySelectorAll("#diagram .card:not(.bare)")].map((card) => [
+return [...document.querySelectorAll("#diagram .card:has(.state)")].map((card) => [
     card.querySelector("b").textContent,
     [...card.querySelectorAll(".state")].map((line) => [
         line.querySelector(".label").textContent,
@@ -15,6 +18,20 @@ return [...document.querySelectorAll("#diagram .card:not(.bare)")].map((card) =>
         },
     ]),
 ]);
+"""
+
+# Whether the middle of an element is on the screen, with nothing over it.
+IN_SIGHT = """
+const { left, top, width, height } = arguments[0].getBoundingClientRect();
+return arguments[0].contains(document.elementFromPoint(left + width / 2, top + height / 2));
+"""
+SPILLING = """
+return [...document.querySelectorAll("#diagram .card")]
+    .filter((card) => {
+        const planned = parseFloat(card.style.getPropertyValue("--height"));
+        return card.scrollWidth > card.clientWidth || card.offsetHeight > planned + 2;
+    })
+    .map((card) => card.textContent);
 """
 
 
@@ -33,6 +50,34 @@ class Reader:
         self.browser.get("about:blank")
         self.requests()
         self.browser.get(path.as_uri())
+
+    def follow(self, address):
+        """As a colleague does, who has not seen the page before."""
+        self.browser.get("about:blank")
+        self.browser.get(address)
+
+    def page_address(self):
+        return self.browser.current_url.partition("#")[0]
+
+    @contextlib.contextmanager
+    def printing(self):
+        self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
+        self.browser.execute_script("dispatchEvent(new Event('beforeprint'))")
+        try:
+            yield
+        finally:
+            self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": ""})
+            self.browser.execute_script("dispatchEvent(new Event('afterprint'))")
+
+    def in_sight(self, element):
+        return self.browser.execute_script(IN_SIGHT, element)
+
+    def words(self, selector):
+        """The text that each of these elements shows, on one line."""
+        return [" ".join(one.text.split()) for one in self.find_all(selector)]
+
+    def findings(self, selector="#findings li"):
+        return [text.removesuffix("×").strip() for text in self.words(selector)]
 
     def requests(self):
         """The addresses that the page has asked for since the last call."""
@@ -87,8 +132,22 @@ class Reader:
         return float(self.field(name).get_property("value"))
 
     def enter(self, name, text):
+        self.type(name, text + "\n")
+
+    def type(self, name, text):
         self.browser.execute_script("arguments[0].select()", field := self.field(name))
-        field.send_keys(text + "\n")
+        field.send_keys(text)
 
     def problem(self):
         return self.find("#problem").text
+
+    def assert_agrees(self, module, evidence, parameters=None):
+        expected = module.marginals(evidence, parameters=parameters)
+        shown = self.numbers()
+        assert shown
+        for name, row in shown.items():
+            assert row == pytest.approx(expected[name], rel=1e-9, abs=0), name
+
+    def spilling(self):
+        """The cards that cut their text, or are taller than the layout allowed for."""
+        return self.browser.execute_script(SPILLING)

@@ -14,7 +14,7 @@ import propagen
 from propagen import Decision, InputError, Network, Parameter
 from propagen.cli.main import main
 from propagen.tasks.report.building import make_report
-from propagen.tasks.report.texts import bound_text, terms
+from propagen.tasks.report.texts import bound_text
 
 TEST = Network(
     [binary("Ill", "q"), binary("Test", 0.9, 0.1, parents=["Ill"])],
@@ -48,9 +48,9 @@ def test_a_target_gets_formula_bounds_and_ranking():
     assert summary.probability == pytest.approx(1.8 / 2.6)
     assert str(summary.formula) == "9*q/(8*q + 1)"
     assert summary.bounds[:2] == pytest.approx((0.5, 0.9))
-    assert summary.parameters == [("q", 0.2, pytest.approx(1 / 2.6))]
+    assert summary.parameters == [("q", 0.2, pytest.approx(1 / 2.6), "q")]
     text = analysis_text(report)
-    for part in ("holds for Test = t", "q = 0.2", "9·q divided by 8·q + 1", "+0.385%"):
+    for part in ("For Test=t, at q=0.2", "9·q divided by 8·q + 1", "+0.385%"):
         assert part in text
     assert "between 0.5 and 0.9 wherever" in text
 
@@ -63,14 +63,33 @@ def test_without_parameters_the_entries_move():
     assert "off by up to 10%" in analysis_text(report)
 
 
-def test_a_long_formula_is_left_out():
+def test_held_parameters_are_listed_and_stay_at_the_pages_value():
+    parameters = [Parameter("q", 0.1, (0.05, 0.2)), Parameter("years", 2, (2, 2))]
+    network = Network([binary("A", "q*years"), binary("B", "years/10")], parameters)
+    report = make_report(network, ["A", "B"], parameters={"years": 3})
+    moving, held = (summary.bounds for summary in report.summaries)
+    assert moving[:2] == pytest.approx((0.15, 0.6))
+    assert moving.held == held.held == {"years": 3}
+    assert not held.over_ranges and held.low <= 0.3 <= held.high
+    assert "Held at one value: years=3." in analysis_text(report)
+
+
+def test_json_has_a_formula_that_stands_alone_and_one_with_names():
+    (summary,) = make_report(example("coolant"), ["PumpA"]).summaries
+    definition = "1 - exp(-(1 - beta)*pump_rate*hours)"
+    assert str(summary.formula) == definition
+    assert str(summary.named_formula.text) == "q_pump"
+    assert summary.named_formula.definitions == {"q_pump": definition}
+
+
+def test_a_huge_formula_is_left_out():
     groups = [(1, f"p{k}", 0.3) for k in range(12)]
     network = star(
         0.5, *groups, parameters=[Parameter(p, 0.4, (0.3, 0.5)) for _, p, _ in groups]
     )
     report = make_report(network, ["C"], {f"X{k}": "f" for k in range(12)})
     assert report.summaries[0].formula is None
-    assert "Too long to show" in analysis_text(report)
+    assert "too many for a page" in analysis_text(report)
 
 
 @pytest.mark.parametrize(
@@ -87,10 +106,6 @@ def test_a_long_formula_is_left_out():
 def test_bounds_are_rounded_outward(end, low, high):
     assert bound_text(end, decimal.ROUND_FLOOR) == low
     assert bound_text(end, decimal.ROUND_CEILING) == high
-
-
-def test_formulas_break_between_terms():
-    assert terms("1e-05*(1 - p)**2 - q + 3") == ["1e-05·(1 − p)^2", "− q", "+ 3"]
 
 
 def test_a_parameter_without_a_value_starts_in_mid_range():

@@ -8,7 +8,8 @@ from xml.etree import ElementTree
 import pytest
 from builders import binary, chain, example
 
-from propagen import InputError, Network, Node
+from propagen import Decision, InputError, Network, Node
+from propagen.network.parts import Utility
 from propagen.tasks.report.layers import Layers
 from propagen.tasks.report.layout import Size, lay_out
 
@@ -93,9 +94,9 @@ def test_names_in_a_picture_stay_text():
     network = Network(
         [Node("</svg><a>&\0", ['"<b>', "x" * 99], [0.5, 0.5])], name="]]>"
     )
-    name, first, _, second, _ = texts(network.picture(posteriors=True).svg)
+    name, first, _, *second, _ = texts(network.picture(posteriors=True).svg)
     assert (name, first) == ("</svg><a>&\\x00", '"<b>')
-    assert second.endswith("x…")
+    assert len(second) > 1 and "".join(second) == "x" * 99
 
 
 def test_a_network_too_large_to_draw_shows_as_text():
@@ -103,3 +104,19 @@ def test_a_network_too_large_to_draw_shows_as_text():
     assert network._repr_svg_() is None
     with pytest.raises(InputError, match="ancestral"):
         network.picture()
+
+
+def test_a_picture_has_titles_utilities_and_what_a_decision_knows():
+    nodes = [
+        Node(
+            "Node1", ["a", "b"], [0.3, 0.7], title="Rain", state_titles=["wet", "dry"]
+        ),
+        Decision("Go", ["yes", "no"], knows=["Node1"]),
+        Utility("Joy", [-5, 0, 9, 0], ["Node1", "Go"]),
+    ]
+    network = Network(nodes)
+    svg = network._repr_svg_()
+    assert texts(svg) == ["Rain", "Go", "decision", "Joy", "utility"]
+    lines = ElementTree.fromstring(svg).findall("{*}path[@fill='none']")
+    assert ["stroke-dasharray" in line.attrib for line in lines] == [True, False, False]
+    assert texts(network.picture({"Go": "no"}).svg)[:3] == ["Rain", "wet", "0.3"]

@@ -11,24 +11,16 @@ webdriver = pytest.importorskip("selenium.webdriver")
 Keys = webdriver.Keys
 
 
-def assert_agrees(reader, module, evidence, parameters=None):
-    expected = module.marginals(evidence, parameters=parameters)
-    shown = reader.numbers()
-    assert shown
-    for name, row in shown.items():
-        assert row == pytest.approx(expected[name], rel=1e-9, abs=0), name
-
-
 def test_clicks_and_sliders_give_the_modules_numbers(open_report):
     pump, seen = example("pump"), {"Temperature": "hot"}
     module, reader = propagen.load(pump), open_report(pump, ["Bearing"], seen)
     assert reader.numbers().keys() == pump.variables.keys()
-    assert_agrees(reader, module, seen)
+    reader.assert_agrees(module, seen)
     assert not reader.find("#moved").is_displayed()
 
     reader.click("Vibration", "severe")
     reader.click("Vibration", "raised")
-    assert_agrees(reader, module, seen | {"Vibration": "raised"})
+    reader.assert_agrees(module, seen | {"Vibration": "raised"})
     assert reader.texts("Bearing") == ["0.868", "0.132"]
     assert reader.find("#answers .value").text == "0.868"
     assert reader.lines()["Bearing"]["worn"]["bar"] == pytest.approx(0.868, abs=0.01)
@@ -40,12 +32,12 @@ def test_clicks_and_sliders_give_the_modules_numbers(open_report):
     assert 0.18 < moved["wear_rate"] < 0.25
     reader.enter("false_alarm", "1.23e-2")
     reader.click("Temperature", "hot")
-    assert_agrees(reader, module, {"Vibration": "raised"}, moved)
+    reader.assert_agrees(module, {"Vibration": "raised"}, moved)
 
     reader.find("#clear").click()
-    assert_agrees(reader, module, {}, moved)
+    reader.assert_agrees(module, {}, moved)
     reader.find("#return").click()
-    assert_agrees(reader, module, seen)
+    reader.assert_agrees(module, seen)
     assert not reader.find("#moved").is_displayed()
 
 
@@ -62,7 +54,7 @@ def test_impossible_evidence_leaves_no_stale_numbers(open_report):
     assert reader.lines()["xray"]["yes"]["bar"] == 0
     reader.find("#undo").click()
     assert not reader.problem()
-    assert_agrees(reader, module, {"lung": "yes"})
+    reader.assert_agrees(module, {"lung": "yes"})
 
 
 def test_bad_values_are_named(open_report):
@@ -89,7 +81,7 @@ def test_gates_and_derived_parameters(open_report):
     reader.slider("hours").send_keys(Keys.END)
     reader.click("TrainA", "failed")
     values = {"pump_rate": reader.value("pump_rate"), "hours": 2190}
-    assert_agrees(reader, propagen.load(coolant), {"TrainA": "failed"}, values)
+    reader.assert_agrees(propagen.load(coolant), {"TrainA": "failed"}, values)
 
 
 def test_rare_events_and_their_complements_are_readable(open_report):
@@ -132,28 +124,25 @@ def test_a_narrowed_page_on_a_phone(open_report):
     reader = open_report(pump, ["Seal"], observables=["Noise", "Flow"], width=360)
     assert reader.numbers().keys() == {"Seal", "Noise", "Flow"}
     reader.click("Noise", "grinding")
-    assert_agrees(reader, propagen.load(pump), {"Noise": "grinding"})
-    assert reader.find("#headline").text.endswith(f": {reader.texts('Seal')[0]}")
+    reader.assert_agrees(propagen.load(pump), {"Noise": "grinding"})
+    assert reader.words("#answers .value") == reader.texts("Seal")
     assert reader.find("html").get_property("scrollWidth") <= 360
 
 
-def test_a_target_with_many_states_shows_the_likeliest(open_report):
+def test_a_target_with_many_states_has_the_likeliest_first(open_report):
     states = [f"s{k}" for k in range(10)]
     network = Network([Node("A", states, list(range(1, 11)))], normalize=True)
     reader = open_report(network, ["A"])
     shown = [one for one in reader.find_all("#answers .label") if one.is_displayed()]
     shown.sort(key=lambda label: label.location["y"])
-    assert [label.text for label in shown] == states[:1:-1]
+    assert [label.text for label in shown] == states[::-1]
     assert "only the 5 likeliest" in reader.find("#analysis").text
 
 
 def test_paper_gets_a_list_where_the_diagram_is_too_large(open_report):
     reader = open_report(chain(20, 0.9, 0.2))
-    paper = {"media": "print"}
-    reader.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", paper)
-    reader.browser.execute_script("dispatchEvent(new Event('beforeprint'))")
-    printed = reader.find("body").text
-    reader.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": ""})
+    with reader.printing():
+        printed = reader.find("body").text
     assert "Depends on X19" in printed
     assert "Click" not in printed
 
@@ -191,7 +180,5 @@ def test_hepar2_is_legible_and_right(open_report, public_data):
     reader.click("jaundice", "present")
     reader.click("age", "age65_100")
     seen = {"jaundice": "present", "age": "age65_100"}
-    assert_agrees(reader, propagen.load(hepar2), seen)
-    cut = """return [...document.querySelectorAll(".label, .title b")]
-        .filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.textContent)"""
-    assert reader.browser.execute_script(cut) == []
+    reader.assert_agrees(propagen.load(hepar2), seen)
+    assert reader.spilling() == []

@@ -29,10 +29,9 @@ class Definitions:
     def beneath(self, texts: Iterable[FormulaText]) -> dict[str, str]:
         """What a reader of these formulas must be told, each name once.
 
-        That is their derived parameters, then those and the values that define them.
+        That is each name in them that is derived or has a value, and then the same
+        for the names in those definitions.
         """
-        if not self._derived:
-            return {}
         used = {name for text in texts for name in re.findall(_NAME, str(text))}
         pending = [name for name in self._parameters if _spelt(name) in used]
         found: dict[str, str] = {}

@@ -18,6 +18,7 @@ from propagen.tasks.report.drawing import MAX_DRAWN_VARIABLES
 from propagen.tasks.report.sliders import Slider, middle, sliders
 from propagen.tasks.report.start import Start
 from propagen.tasks.report.summaries import Summary, summaries
+from propagen.tasks.report.titles import Titles
 from propagen.text.names import abridged
 
 MAX_TARGETS = 50
@@ -61,25 +62,33 @@ def make_report(
     if len(asked) > MAX_TARGETS:
         raise InputError(f"a report may have {MAX_TARGETS} targets, not {len(asked):,}")
     if vary and not asked:
-        raise InputError("--vary is for the bounds of a target; name one with -t")
+        raise InputError(
+            "--vary (vary=) is for the bounds of a target; name one with -t (targets=)"
+        )
     everything = shown = clickable = start.names
     if observables is not None:
         named = {*chosen_variables(network, observables), *start.evidence}
         clickable = [name for name in everything if name in named]
         named.update(asked or everything)
         shown = [name for name in everything if name in named]
-    start.check_decisions(shown, "give the choice that the page opens with, using -e")
+    set_from_outside = start.interventions.keys() - start.evidence.keys()
+    clickable = [name for name in clickable if name not in set_from_outside]
+    start.check_decisions(
+        shown, "give the choice that the page opens with, using -e (evidence=)"
+    )
     plan = _plan(network, shown, clickable, progress)
 
     progress("propagating")
     start = _with_all_values(start, asked or shown[:1])
-    page_sliders = sliders(plan.source, start.values)
-    found = summaries(start, asked, vary or {}, progress)
+    titles = Titles(network)
+    page_sliders = sliders(plan.source, start.values, titles)
+    found = summaries(start, asked, vary or {}, titles, progress)
     progress("writing the page")
     function = render(plan, Options("javascript", function=page.FUNCTION))
     content = page.Content(
         title=title or network.name,
         start=start,
+        titles=titles,
         targets=asked,
         shown=shown,
         clickable=clickable,
@@ -110,9 +119,9 @@ def _check_size(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise InputError(
             f"this page is too large for a browser: it has {count:,} {what}, and the "
-            f"limit is {limit:,}. Narrow it: name what the reader asks about with -t, "
-            "and what they may observe with --observable. Both take patterns, such as "
-            "'pump_*'. The answers stay exact."
+            f"limit is {limit:,}. Narrow it: name what the reader asks about with -t "
+            "(targets=), and what they may observe with --observable (observables=). "
+            "Both take patterns, such as 'pump_*'. The answers stay exact."
         )
 
 
@@ -120,7 +129,7 @@ def _with_all_values(start: Start, names: list[str]) -> Start:
     """With a value for every parameter, at which the findings are possible."""
     declared = start.network.parameters
     middles = {name: middle(declared[name]) for name in start.without_value}
-    start = start._replace(values=start.values | middles)
+    start = start._replace(values=start.values | middles, in_mid_range=tuple(middles))
     listed = abridged(tuple(middles), 6)
     try:
         start.marginals(names)
@@ -129,7 +138,9 @@ def _with_all_values(start: Start, names: list[str]) -> Start:
             Tables(start.network, varying).at(start.values)
     except ValueError as error:
         advice = (
-            f", with mid-range for {listed}; give values with --set" if middles else ""
+            f", with mid-range for {listed}; give values with --set (parameters=)"
+            if middles
+            else ""
         )
         raise InputError(f"{error}{advice}") from None
     if middles:

@@ -1,72 +1,114 @@
 """A network as boxes and arrows."""
 
 import math
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from typing import Literal, NamedTuple
 
 from propagen.network.model import Network
 from propagen.tasks.report.layout import Arrow, Box, Size, lay_out
-from propagen.tasks.report.texts import text_width
+from propagen.tasks.report.texts import text_width, wrapped
+from propagen.tasks.report.titles import Titles
 
 MAX_DRAWN_VARIABLES = 500
 
 # In pixels. The page's style sheet and the picture take these.
-TITLE_HEIGHT, ROW_HEIGHT, PADDING = 24, 20, 7
-BOLD, SMALL = 1.07, 0.85
-VALUE_WIDTH = 74
-_LEAST_WIDTH, _MOST_WIDTH = 44, 280
+TITLE_HEIGHT, ROW_HEIGHT, LINE_HEIGHT, PADDING = 24, 20, 15, 7
+_BOLD, _SMALL = 1.07, 0.85
+_VALUE_WIDTH = 74
+_BORDERS = 2
+_LEAST_ROOM, _MOST_ROOM = 28, 264
+
+Role = Literal["chance", "decision", "utility"]
 
 
-class DrawnVariable(NamedTuple):
+class Caption(NamedTuple):
+    """A title or a state. It takes as many lines as it needs, and is never cut."""
+
+    text: str
+    lines: list[str]
+    # Within its box.
+    top: int
+    height: int
+
+
+class DrawnNode(NamedTuple):
     name: str
-    # What kind of gate it is, or that it is a decision. Empty for a table.
+    role: Role
+    # The words beside its title, such as the kind of a gate. Empty for a table.
     kind: str
-    parents: list[str]
-    # Empty where the box holds only the name.
-    states: tuple[str, ...]
+    # For a decision, what it knows.
+    parents: tuple[str, ...]
+    heading: Caption
+    # Empty where the box holds only the title.
+    states: dict[str, Caption]
     box: Box
 
 
 class Drawing(NamedTuple):
     size: Size
-    variables: list[DrawnVariable]
+    nodes: list[DrawnNode]
     arrows: list[Arrow]
+
+    @property
+    def decisions(self) -> set[str]:
+        """The arrows into these bring what is known, and are dashed."""
+        return {node.name for node in self.nodes if node.role == "decision"}
 
 
 def draw(network: Network, names: list[str], with_bars: Collection[str]) -> Drawing:
-    """These variables, and the arcs among them."""
-    drawn = set(names)
-    parents = {
-        n: [p for p in network.variables[n].parents if p in drawn] for n in names
-    }
-    kinds = {name: _kind(network, name) for name in names}
-    states = {n: network.variables[n].states if n in with_bars else () for n in names}
-    layout = lay_out(parents, {n: _size(n, kinds[n], states[n]) for n in names})
-    variables = [
-        DrawnVariable(name, kinds[name], parents[name], states[name], box)
-        for name, box in layout.boxes.items()
-    ]
-    return Drawing(layout.size, variables, layout.arrows)
+    """These variables, the utilities, and the arcs among them."""
+    titles = Titles(network)
+    nodes = {}
+    for name in [*names, *network.utilities]:
+        states = network.variables[name].states if name in with_bars else ()
+        labels = {state: titles.state(name, state) for state in states}
+        nodes[name] = _unplaced(network, name, titles.of(name), labels)
+    arcs = {n: [p for p in node.parents if p in nodes] for n, node in nodes.items()}
+    sizes = {n: Size(node.box.width, node.box.height) for n, node in nodes.items()}
+    layout = lay_out(arcs, sizes)
+    placed = [nodes[name]._replace(box=box) for name, box in layout.boxes.items()]
+    return Drawing(layout.size, placed, layout.arrows)
 
 
-def kind_width(kind: str) -> float:
-    return PADDING + SMALL * text_width(kind) if kind else 0
+def _unplaced(
+    network: Network, name: str, title: str, labels: Mapping[str, str]
+) -> DrawnNode:
+    role: Role
+    if name in network.utilities:
+        role, kind, parents = "utility", "utility", network.utilities[name].parents
+    else:
+        variable = network.variables[name]
+        role = "decision" if variable.is_decision else "chance"
+        kind, parents = _kind(network, name), variable.predecessors
+
+    kind_width = PADDING + _SMALL * text_width(kind) if kind else 0
+    widths = [text_width(label) + _VALUE_WIDTH for label in labels.values()]
+    widest = max([_BOLD * text_width(title) + kind_width, _LEAST_ROOM, *widths])
+    room = min(math.floor(widest) + 1, _MOST_ROOM)
+
+    heading = _caption(title, (room - kind_width) / _BOLD, 0, TITLE_HEIGHT)
+    states, bottom = {}, heading.height
+    for state, label in labels.items():
+        states[state] = _caption(label, room - _VALUE_WIDTH, bottom, ROW_HEIGHT)
+        bottom += states[state].height
+    box = Box(0, 0, room + 2 * PADDING + _BORDERS, bottom + _BORDERS)
+    return DrawnNode(name, role, kind, parents, heading, states, box)
+
+
+def _caption(text: str, room: float, top: int, least_height: int) -> Caption:
+    lines = wrapped(text, room)
+    return Caption(text, lines, top, least_height + LINE_HEIGHT * (len(lines) - 1))
 
 
 def _kind(network: Network, name: str) -> str:
-    gate = network.gates.get(name)
+    variable, gate = network.variables[name], network.gates.get(name)
+    if variable.is_set:
+        return "set"
     if gate is None:
-        return "decision" if network.variables[name].is_decision else ""
+        return "decision" if variable.is_decision else ""
     if gate.at_least is None:
         return "noisy OR" if gate.kind == "noisy-or" else "noisy MAX"
     if gate.at_least == 1:
         return "OR"
     causes = len(gate.parents)
     return "AND" if gate.at_least == causes else f"{gate.at_least} of {causes}"
-
-
-def _size(name: str, kind: str, states: tuple[str, ...]) -> Size:
-    title = BOLD * text_width(name) + kind_width(kind)
-    widest = max([title, *(text_width(state) + VALUE_WIDTH for state in states)])
-    width = min(max(math.ceil(widest) + 2 * PADDING + 2, _LEAST_WIDTH), _MOST_WIDTH)
-    return Size(width, TITLE_HEIGHT + ROW_HEIGHT * len(states) + 2)

@@ -3,10 +3,13 @@
 import base64
 import decimal
 import hashlib
+from collections.abc import Mapping
+from fractions import Fraction
 from importlib import resources
 from typing import NamedTuple
 
 from propagen.backends.options import MARKER
+from propagen.formulas.definitions import value_text
 from propagen.inference.question import chosen_variables
 from propagen.tasks.report import drawing, picture, texts
 from propagen.tasks.report.drawing import MAX_DRAWN_VARIABLES, Drawing
@@ -15,14 +18,25 @@ from propagen.tasks.report.sliders import Slider
 from propagen.tasks.report.start import Start
 from propagen.tasks.report.summaries import MAX_STATES, Summary
 from propagen.tasks.report.templates import template
+from propagen.tasks.report.titles import Titles
+from propagen.tasks.report.utilities import listings
+from propagen.text.names import printable
 
 # The generated function, under the name by which the page's script calls it.
 FUNCTION = "networkMarginals"
 
-_SCRIPTS = ("numbers", "bars", "sliders", "diagram", "main")
+_SCRIPTS = (
+    "numbers",
+    "model",
+    "address",
+    "blame",
+    "bars",
+    "findings",
+    "sliders",
+    "diagram",
+    "main",
+)
 _STYLES = ("page", "diagram", "print")
-# A target with more states shows only the likeliest beside the network.
-_MOST_ANSWER_STATES = 8
 _PASTE = "// --- Pasted from here\n"
 # The room on a sheet of A4 or Letter, in pixels, and the scales that read well there.
 _SHEET = Size(680, 880)
@@ -32,6 +46,7 @@ _LEAST_PRINTED_SCALE, _MOST_PRINTED_SCALE = 0.62, 0.8
 class Content(NamedTuple):
     title: str
     start: Start
+    titles: Titles
     targets: list[str]
     # The variables that have bars, and those that take findings.
     shown: list[str]
@@ -43,11 +58,12 @@ class Content(NamedTuple):
 
 
 def html(content: Content) -> str:
-    network = content.start.network
+    start, titles, network = content.start, content.titles, content.start.network
     names = chosen_variables(network.ancestral(content.shown), None)
     if len(names) > MAX_DRAWN_VARIABLES:
         names = content.shown
     drawn = drawing.draw(network, names, set(content.shown))
+    numbers = {node.name: at for at, node in enumerate(drawn.nodes)}
     scale = min(
         _MOST_PRINTED_SCALE, *(room / size for room, size in zip(_SHEET, drawn.size))
     )
@@ -64,13 +80,17 @@ def html(content: Content) -> str:
         content._asdict(),
         marker=MARKER,
         drawn=drawn,
-        numbers={variable.name: at for at, variable in enumerate(drawn.variables)},
+        numbers=numbers,
+        has_bare_boxes=len(names) > len(content.shown),
+        findings=titles.findings(start.evidence),
+        interventions=titles.findings(start.interventions),
+        settings_text=_settings_text,
+        utilities=listings(start, [slider.name for slider in content.sliders]),
         left_out=len(network.variables) - len(names),
         printed_scale=round(scale, 3),
         outline=outline,
-        most_answer_states=_MOST_ANSWER_STATES,
         most_summarised=MAX_STATES,
-        model=_model(content, drawn),
+        model=_model(content, drawn, numbers),
         style="\n".join(_source(f"{name}.css") for name in _STYLES),
         scripts=scripts,
         hashes=list(map(_hash, scripts)),
@@ -81,25 +101,38 @@ def html(content: Content) -> str:
     )
 
 
-def _model(content: Content, drawn: Drawing) -> dict[str, object]:
+def _settings_text(values: Mapping[str, Fraction]) -> str:
+    return ", ".join(f"{name}={value_text(value)}" for name, value in values.items())
+
+
+def _model(
+    content: Content, drawn: Drawing, numbers: Mapping[str, int]
+) -> dict[str, object]:
     """What the script needs. The page's elements refer to it by position."""
-    start = content.start
     summarised = {(summary.variable, summary.state) for summary in content.summaries}
+    clickable = set(content.clickable)
     variables = [
         {
-            "name": name,
-            "states": states,
-            "finding": start.evidence.get(name),
-            "isDecision": name in start.decisions,
-            "summarised": [state for state in states if (name, state) in summarised],
+            "name": node.name,
+            "title": printable(node.heading.text),
+            "states": list(node.states),
+            "labels": [printable(caption.text) for caption in node.states.values()],
+            "isDecision": node.role == "decision",
+            "takesFindings": node.name in clickable,
+            "summarised": [
+                at
+                for at, state in enumerate(node.states)
+                if (node.name, state) in summarised
+            ],
         }
-        for name, _, _, states, _ in drawn.variables
+        for node in drawn.nodes
     ]
-    return {
-        "variables": variables,
-        "sliders": [slider._asdict() for slider in content.sliders],
-        "mostAnswerStates": _MOST_ANSWER_STATES,
-    }
+    findings = [
+        (numbers[name], content.start.network.variables[name].states.index(state))
+        for name, state in content.start.evidence.items()
+    ]
+    sliders = [slider._asdict() for slider in content.sliders]
+    return {"variables": variables, "findings": findings, "sliders": sliders}
 
 
 def _source(file: str) -> str:

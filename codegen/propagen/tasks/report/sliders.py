@@ -5,9 +5,12 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from propagen.inference.parametric.tables import EntryName
+from propagen.network.gates import GateVariable
 from propagen.network.model import Network
-from propagen.network.parts import Parameter, Variable
+from propagen.network.parts import Labels, Parameter, Variable
 from propagen.runtime import symbol
+from propagen.tasks.report.titles import Titles
 from propagen.text.names import natural_order
 
 # Ends that differ this many times over get a logarithmic scale.
@@ -33,7 +36,9 @@ class Slider(NamedTuple):
     meaning: str
 
 
-def sliders(network: Network, values: Mapping[str, Fraction]) -> list[Slider]:
+def sliders(
+    network: Network, values: Mapping[str, Fraction], titles: Titles
+) -> list[Slider]:
     """For the parameters that move a table of this network."""
     tables: dict[str, list[Variable]] = {}
     for variable in network.variables.values():
@@ -41,7 +46,11 @@ def sliders(network: Network, values: Mapping[str, Fraction]) -> list[Slider]:
         for name in {name for one in declared for name in one.underlying}:
             tables.setdefault(name, []).append(variable)
     return [
-        _slider(network.parameters[name], float(values[name]), tables[name])
+        _slider(
+            network.parameters[name],
+            float(values[name]),
+            _meaning(name, tables[name], titles),
+        )
         for name in sorted(tables, key=natural_order)
     ]
 
@@ -54,14 +63,13 @@ def middle(parameter: Parameter) -> Fraction:
     return (low + high) / 2
 
 
-def _slider(parameter: Parameter, value: float, tables: list[Variable]) -> Slider:
+def _slider(parameter: Parameter, value: float, meaning: str) -> Slider:
     low, high = float(parameter.low), float(parameter.high)
     scale: Scale = "linear"
     if nearest := _nearest(low, value, high):
         scale = "log"
     elif low >= 0 and (nearest := _nearest(1 - high, 1 - value, 1 - low)):
         scale = "log-complement"
-    meaning = _meaning(parameter.name, tables)
     return Slider(parameter.name, value, low, high, scale, nearest, meaning)
 
 
@@ -74,17 +82,24 @@ def _nearest(near: float, value: float, far: float) -> float | None:
     return None
 
 
-def _meaning(name: str, tables: list[Variable]) -> str:
+def _meaning(name: str, tables: list[Variable], titles: Titles) -> str:
     if len(tables) == 1:
         table, itself = tables[0], symbol(name)
         entries = [
-            table.row_name(labels, state)
+            EntryName(table.name, state, _given(table, labels))
             for labels, row in table.labelled_rows()
             for state, entry in zip(table.states, row)
             if entry == itself
         ]
         if len(entries) == 1:
-            return entries[0]
-    named = ", ".join(table.name for table in tables[:_MOST_TABLES_NAMED])
+            return titles.entry(entries[0])
+    named = titles.listed(table.name for table in tables[:_MOST_TABLES_NAMED])
     more = len(tables) - _MOST_TABLES_NAMED
     return f"Bears on {named}" + (f" and {more:,} more" if more > 0 else "")
+
+
+def _given(table: Variable, labels: Labels) -> dict[str, str]:
+    """A gate's row is labelled by one parent and its state, or not at all."""
+    if isinstance(table, GateVariable):
+        return {labels[0]: labels[1]} if labels else {}
+    return dict(zip(table.parents, labels))

@@ -1,6 +1,7 @@
 """The findings and values from which a page or a picture starts."""
 
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ class Start(NamedTuple):
     network: Network
     evidence: dict[str, str]
     values: dict[str, Fraction]
+    # Those of the values that the caller gave, and those that nobody did.
+    settings: dict[str, Fraction]
+    in_mid_range: tuple[str, ...] = ()
 
     @staticmethod
     def of(
@@ -25,10 +29,19 @@ class Start(NamedTuple):
         evidence: Mapping[str, object] | None,
         parameters: Mapping[str, object] | None,
     ) -> "Start":
-        network = _folded(network)
-        values = with_defaults(network, checked_values(parameters, network))
+        network = network.folded()
+        settings = checked_values(parameters, network)
         states = checked_states(network, evidence, "a page or a picture")
-        return Start(network, states, values)
+        return Start(network, states, with_defaults(network, settings), settings)
+
+    @property
+    def interventions(self) -> dict[str, str]:
+        """The state of each variable that was set from outside."""
+        return {
+            name: variable.states[variable.rows[0].index(Decimal(1))]
+            for name, variable in self.network.variables.items()
+            if variable.is_set
+        }
 
     @property
     def names(self) -> list[str]:
@@ -55,12 +68,3 @@ class Start(NamedTuple):
 
     def marginals(self, names: Iterable[str]) -> Marginals:
         return query(self.network, names, self.evidence, parameters=self.values)
-
-
-def _folded(network: Network) -> Network:
-    """With each gate as one variable, and so with no hidden ones."""
-    if not network.origins:
-        return network
-    variables = {**network.variables, **network.gates}
-    kept = [variables[name] for name in variables.keys() - network.hidden]
-    return Network(kept, network.parameters, network.name, normalize=True)

@@ -3,9 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import NamedTuple
 
+from propagen.formulas.definitions import Definitions
+from propagen.formulas.layout import terms
 from propagen.formulas.rounding import FormulaText
+from propagen.inference.parametric.held import held_names
 from propagen.inference.parametric.tables import EntryName
 from propagen.network.model import Network
 from propagen.progress import Progress
@@ -15,15 +19,18 @@ from propagen.tasks.query.answering import answer
 from propagen.tasks.query.output import formula_writer
 from propagen.tasks.query.request import Query
 from propagen.tasks.report.start import Start
+from propagen.tasks.report.titles import Titles
 from propagen.tasks.sensitivity.ranking import sensitivity
 
 MAX_STATES = 5
-MAX_FORMULA_CHARACTERS = 400
+MAX_FORMULA_CHARACTERS = 50_000
 RANKED = 5
 # How far the tables' entries move for bounds, where no parameter does.
 DEFAULT_VARY = {"*": "10%"}
-# A formula that may have more terms is not worth computing to see whether it is short.
+# A formula that may have more terms is not computed.
 _MOST_TERMS = 2_000
+# A longer one opens on request.
+_MOST_OPEN_TERMS, _MOST_OPEN_CHARACTERS = 14, 800
 # A share of the search that `bounds` makes by default, since a page has many.
 _WORK = 0.1
 
@@ -38,12 +45,35 @@ class Interval(NamedTuple):
     # What moves: the parameters over their ranges, and the entries of these tables.
     over_ranges: bool
     vary: dict[str, str]
+    # The parameters that do not move, because their range is one value.
+    held: dict[str, Fraction]
 
 
 class Influence(NamedTuple):
     name: str
     value: float
     elasticity: float
+    # The name, with the titles of its variables and states.
+    title: str
+
+
+class NamedFormula(NamedTuple):
+    """A formula in which derived parameters keep their names."""
+
+    text: FormulaText
+    definitions: dict[str, str]
+
+    @property
+    def term_count(self) -> int:
+        sides = [self.text.numerator]
+        if self.text.denominator != "1":
+            sides.append(self.text.denominator)
+        return sum(len(terms(side)) for side in sides)
+
+    @property
+    def is_long(self) -> bool:
+        characters = len(str(self.text))
+        return self.term_count > _MOST_OPEN_TERMS or characters > _MOST_OPEN_CHARACTERS
 
 
 class Summary(NamedTuple):
@@ -51,16 +81,21 @@ class Summary(NamedTuple):
     state: str
     probability: float
     complement: float
-    # None where it is long, or where no parameter is in it.
+    # With derived parameters written out. None if too large, or without parameters.
     formula: FormulaText | None
     bounds: Interval
     # Both have what matters most first.
     parameters: list[Influence]
     entries: list[Influence]
+    named_formula: NamedFormula | None
 
 
 def summaries(
-    start: Start, targets: list[str], vary: Mapping[str, object], progress: Progress
+    start: Start,
+    targets: list[str],
+    vary: Mapping[str, object],
+    titles: Titles,
+    progress: Progress,
 ) -> list[Summary]:
     """A target that is observed, or a decision, has nothing to summarise."""
     asked = [name for name in targets if name not in start.evidence]
@@ -68,25 +103,31 @@ def summaries(
         return []
     posteriors = start.marginals(asked)
     priors = start._replace(evidence=start.decisions).marginals(asked)
+    definitions = Definitions(start.network, {})
     found = []
     for name in asked:
         progress(f"analysing {name}")
         row = posteriors[name]
         part = start.network.ancestral([name, *start.evidence])
         states = _states_of_interest(priors[name], row)
-        formulas = _short_formulas(start, part, name, states)
+        formulas = _formulas(start, part, name, states)
         for state in states:
             interval = _interval(start, part, name, state, vary)
-            parameters, entries = _ranking(start, name, state)
+            parameters, entries = _ranking(start, name, state, titles)
+            formula = named = None
+            if text := formulas.get(state):
+                formula = definitions.written_out(text)
+                named = NamedFormula(text, definitions.beneath([text]))
             summary = Summary(
                 variable=name,
                 state=state,
                 probability=row[state],
                 complement=sum(p for other, p in row.items() if other != state),
-                formula=formulas.get(state),
+                formula=formula,
                 bounds=interval,
                 parameters=parameters,
                 entries=entries,
+                named_formula=named,
             )
             found.append(summary)
     return found
@@ -102,17 +143,21 @@ def _states_of_interest(
     return [state for state in posterior if state in likeliest]
 
 
-def _short_formulas(
+def _formulas(
     start: Start, part: Network, target: str, states: list[str]
 ) -> dict[str, FormulaText]:
-    tables = [variable.parameters for variable in part.variables.values()]
+    tables = [variable.parameters for variable in part.unfolded().variables.values()]
     uses = Counter(name for names in tables for name in names)
     by_table = math.prod(1 + len(names) for names in tables)
     by_parameter = math.prod(1 + count for count in uses.values())
     if not uses or min(by_table, by_parameter) > _MOST_TERMS:
         return {}
     question = Query([target], start.evidence, lottery=[], likelihoods={}, values={})
-    row = answer(start.network, question)[target]
+    try:
+        row = answer(start.network, question)[target]
+    except ValueError:
+        # The same question was answered in numbers, so only its size can be at fault.
+        return {}
     write = formula_writer(start.network, question)
     texts = {
         state: write(formula)
@@ -125,30 +170,46 @@ def _short_formulas(
 def _interval(
     start: Start, part: Network, target: str, state: str, vary: Mapping[str, object]
 ) -> Interval:
-    over_ranges = any(variable.parameters for variable in part.variables.values())
+    used = {name for table in part.variables.values() for name in table.parameters}
+    behind = {name for one in used for name in part.parameters[one].underlying}
+    held = {name: start.values[name] for name in held_names(part, sorted(behind), {})}
+    over_ranges = len(held) < len(behind)
     moving = vary or ({} if over_ranges else DEFAULT_VARY)
     found = bounds(
-        start.network, target, state, start.evidence, vary=moving, work=_WORK
+        start.network,
+        target,
+        state,
+        start.evidence,
+        parameters=held,
+        vary=moving,
+        work=_WORK,
     )
     amounts = {table: str(amount) for table, amount in moving.items()}
     return Interval(
-        found.low, found.high, found.attained, found.is_close, over_ranges, amounts
+        found.low,
+        found.high,
+        found.attained,
+        found.is_close,
+        over_ranges,
+        amounts,
+        held,
     )
 
 
 def _ranking(
-    start: Start, target: str, state: str
+    start: Start, target: str, state: str, titles: Titles
 ) -> tuple[list[Influence], list[Influence]]:
-    network, evidence, values = start
+    network, evidence, values = start.network, start.evidence, start.values
     found = sensitivity(network, target, state, evidence, parameters=values, top=RANKED)
     parameters = [
-        Influence(name, float(values[name]), elasticity)
+        Influence(name, float(values[name]), elasticity, name)
         for name, elasticity in found.elasticities.items()
         if elasticity
     ]
-    entries = [
-        Influence(EntryName(*entry[:3]).text(network), entry.value, entry.elasticity)
-        for entry in found.sensitivities
-        if entry.elasticity
-    ]
+    entries = []
+    for entry in found.sensitivities:
+        if entry.elasticity:
+            name = EntryName(entry.variable, entry.state, entry.given)
+            text, title = name.text(network), titles.entry(name)
+            entries.append(Influence(text, entry.value, entry.elasticity, title))
     return parameters[:RANKED], entries

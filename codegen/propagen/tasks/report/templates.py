@@ -5,6 +5,7 @@ import functools
 import jinja2
 
 from propagen.backends.jinja import environment
+from propagen.formulas.layout import glyphs, terms
 from propagen.text.names import printable
 
 
@@ -13,6 +14,7 @@ def template(name: str) -> jinja2.Template:
     """One that escapes every value, and spells out its control characters."""
     # The cache is its own, as templates are compiled for these settings.
     escaping = environment().overlay(autoescape=True, finalize=_shown, cache_size=8)
+    escaping.filters = {**escaping.filters, "glyphs": glyphs, "terms": terms}
     return escaping.get_template(f"report/{name}.jinja")
 
 

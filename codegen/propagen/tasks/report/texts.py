@@ -1,6 +1,5 @@
 """Names and numbers as a reader sees them."""
 
-import itertools
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -42,29 +41,22 @@ def short_number(number: float, digits: int = DIGITS) -> str:
     return number_text(number, digits).replace("e-0", "e-")
 
 
-def terms(polynomial: str) -> list[str]:
-    """Each with its sign, so that a line breaks between terms if it can."""
-    signs = {"**": "^", "*": "·", "-": "−"}
-    text = re.sub(r"\*\*?|(?<!\de)-", lambda found: signs[found[0]], polynomial)
-    found, depth = [""], 0
-    for word in text.split(" "):
-        if word in ("+", "−") and not depth:
-            found.append("")
-        depth += word.count("(") - word.count(")")
-        found[-1] += f" {word}"
-    return [term.strip() for term in found]
-
-
 def text_width(text: str) -> float:
     return sum(map(_character_width, printable(text)))
 
 
-def shortened(text: str, width: float) -> str:
-    shown = printable(text)
-    if text_width(shown) <= width:
-        return shown
-    widths = itertools.accumulate(map(_character_width, shown))
-    return shown[: sum(used <= width - _WIDE for used in widths)] + "…"
+def wrapped(text: str, width: float) -> list[str]:
+    """Lines that break after a space or, in a word that is too long, anywhere."""
+    lines, used = [""], 0.0
+    for word in re.findall("[^ ]+ *| +", printable(text)):
+        is_too_long = text_width(word.rstrip()) > width
+        for piece in list(word) if is_too_long else [word]:
+            if used and used + text_width(piece.rstrip()) > width:
+                lines.append("")
+                used = 0
+            lines[-1] += piece
+            used += text_width(piece)
+    return lines
 
 
 def _character_width(character: str) -> float:
