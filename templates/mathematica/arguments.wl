@@ -39,7 +39,10 @@ readEvidence[evidence_] := withGiven[
 
 (* A package with given findings redefines these two. *)
 withGiven[findings_] := findings;
-conditional[total_] := total;
+conditional[total_, decided_] := total;
+
+(* One with decisions redefines this. *)
+requireDecided[targets_, findings_] := Null;
 
 readFinding[name_ -> None] := (matchLabel[name, $variables, "a variable"]; {});
 readFinding[name_ -> value_] :=
@@ -60,7 +63,7 @@ readWeights[variable_, given_] := Module[{rules},
   If[First /@ rules =!= Range[size[variable]] || !numeric[Last /@ rules] ||
       AnyTrue[Last /@ rules, isNegative],
     fail["likelihood", variable]];
-  (Last /@ rules)/Max[1, Last /@ rules]];
+  Last /@ rules];
 
 consistent[findings_] := With[{distinct = Union[findings]},
   Scan[fail["conflict", First[#]] &, repeats[First /@ distinct]];

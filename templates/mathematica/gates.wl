@@ -21,9 +21,9 @@ smallTable[name_, origin_] := Switch[origin,
 linkTable[gate_, parent_] := {statesOf[gate], {parent},
   ({#} -> effectOf[gate, {parent, #}]) & /@ statesOf[parent]};
 
-(* A state's level counts up from 0 at the last state. *)
-combined[name_, rule_, parents_, sizes_, levels_, drop_] := {
-  If[ListQ[statesOf[name]], statesOf[name], Range[levels]],
+(* Each state of each parent has a level. Its own count up from 0 at its last state. *)
+combined[name_, rule_, parents_, levels_, width_, drop_] := {
+  If[ListQ[statesOf[name]], statesOf[name], Range[width]],
   parents,
-  (# -> UnitVector[levels, levels - Min[Max[rule @@ # - drop, 0], levels - 1]]) & /@
-    Tuples[Range[# - 1, 0, -1] & /@ sizes]};
+  (# -> UnitVector[width, width - Min[Max[rule @@ # - drop, 0], width - 1]]) & /@
+    Tuples[levels]};

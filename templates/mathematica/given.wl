@@ -12,6 +12,7 @@ heldFinding[variable_ -> state_, found_] := Which[
   ListQ[found], found * UnitVector[size[variable], state],
   True, ConstantArray[0, size[variable]]];
 
-conditional[total_] := With[{sums = Last[unnormalized[{}, $held, userValues[]]]},
+conditional[total_, decided_] := With[
+  {sums = Last[unnormalized[{}, decided, userValues[]]]},
   requirePossible[sums];
   total/(Times @@ sums)];

@@ -25,7 +25,10 @@ loadTable[variable_ -> {states_, parents_, rows_}] :=
     entriesOf[variable] = entries;
     DeleteCases[entries, _Integer | _Rational]];
 
-distribution[row_] := If[numeric[row] && Total[row] =!= 1, row/Total[row], row];
+distribution[row_] := Which[
+  !numeric[row], Expand /@ row,
+  Total[row] === 1, row,
+  True, row/Total[row]];
 
 (* A step is {name, variables to sum out, names of the factors}. *)
 loadSteps[equations_] := ($steps = Join @@ (toSteps /@ equations));

@@ -7,8 +7,8 @@ $maxTerms = 10^7;
    loop, so a long chain does not recurse; and Block forgets it all afterwards. *)
 propagate[goals_, asked_, findings_, values_] := Block[{needed, relevant, result},
   requireDistributions[values];
+  requireDecided[asked, findings];
   markAncestors[Join[asked, First /@ findings]];
-  Scan[requireDecided[#, findings] &, $decisions];
   Scan[(needed[node[#]] = True) &, goals];
   Scan[
     If[TrueQ[needed[First[#]]], Scan[(needed[#] = True) &, Last[#]]] &,

@@ -12,8 +12,13 @@ Marginals[evidence_ : {}, targets_ : All] := answer[Marginals,
       {variables, marginals}]]];
 
 EvidenceProbability[evidence_ : {}] := answer[EvidenceProbability,
-  lowestTerms[conditional[
-    Times @@ Last[unnormalized[{}, readEvidence[evidence], userValues[]]]]]];
+  Module[{findings = readEvidence[evidence], decided},
+    (* It is conditional on the decisions, and on the findings that always hold. *)
+    decided = Union[withGiven[{}],
+      Select[findings, MemberQ[$decisions, First[#]] && IntegerQ[Last[#]] &]];
+    requireDecided[First /@ findings, decided];
+    lowestTerms[conditional[
+      Times @@ Last[unnormalized[{}, findings, userValues[]]], decided]]]];
 
 (* Equation 12. *)
 RandomEvidenceMarginal[variable_, state_, lottery_, evidence_ : {}] :=

@@ -83,3 +83,27 @@ def test_a_decision_must_be_given(plant):
     assert plant.ask("Marginal", "Wet", "t", {"Act": "go"}) == Fraction(4, 5)
     given = {"Act": "stay", "Wet": "t"}
     assert plant.ask("EvidenceProbability", given) == Fraction(1, 10)
+
+
+def test_a_finding_separates_a_decision_from_what_follows():
+    nodes = [Decision("D", ["go", "stay"]), binary("X", 0.8, 0.1, parents=["D"])]
+    network = Network([*nodes, binary("Y", 0.7, 0.2, parents=["X"])])
+    assert Package(network).ask("Marginal", "Y", "t", {"X": "t"}) == Fraction(7, 10)
+    assert Package(network).refusal("Marginal", "X", "t", {"Y": "t"}) == "decision"
+    given = Package(network, given={"X": "t"})
+    for evidence in {"Y": "t"}, {"D": "go", "Y": "t"}:
+        assert given.ask("EvidenceProbability", evidence) == Fraction(7, 10)
+
+
+def test_weights_above_1_keep_their_scale():
+    package = Package(Network([binary("A", 0.5)]))
+    assert package.ask("EvidenceProbability", {"A": {"t": 4, "f": 2}}) == 3
+
+
+def test_entries_are_shown_as_written():
+    network = Network([binary("A", "0.5*(1 - p)**60/0.8")], ["p"])
+    assert "(5/10)*(1 - p)^60/(8/10)" in propagen.generate(
+        network, backend="mathematica"
+    )
+    call = Package(network).call("Marginal", "A", "t")
+    assert run(f"Block[{{p = 1/2}}, {call}]") == Fraction(5, 8) / 2**60

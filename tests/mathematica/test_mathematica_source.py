@@ -85,7 +85,7 @@ def test_parameters_get_different_free_symbols():
 
 def test_a_name_in_an_expression_is_not_mistaken_for_a_number():
     text = source(Network([binary("A", "0.25*e1**2 + x_1/3")], ["e1", "x_1"]))
-    assert "{} -> {1/3*x$1 + 25/100*e1^2, 1 - " in text
+    assert "{} -> {(25/100)*e1^2 + x$1/3, 1 - " in text
 
 
 def test_a_clique_past_the_limit_is_refused(monkeypatch):

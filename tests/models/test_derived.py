@@ -114,7 +114,7 @@ def test_entries_are_checked_through_formulas():
     network = Network([binary("A", "q")], parameters)
     with pytest.raises(InputError, match=r"1 - \(q\) is negative at the default"):
         network.with_values({"a": 0.75})
-    with pytest.raises(InputError, match="1 - q is negative throughout"):
+    with pytest.raises(InputError, match=r"1 - \(q\) is negative throughout"):
         network.with_range("a", (0.75, 1))
 
 

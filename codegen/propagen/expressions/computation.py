@@ -67,6 +67,13 @@ class Computation:
     def wide_probability(self, point: Point) -> Decimal:
         return _at(self._calculation.wide_probability, point)
 
+    def floats_suffice(self, point: Point) -> bool:
+        """Whether plain floats are sure to give its `reshaped` form to 1e-12."""
+        from propagen.expressions.arrays import bounded_array
+
+        found = bounded_array(self._in_floats, point)
+        return bool(found.is_within(_Calculation.TOLERANCE))
+
     def values(self, points: Points) -> Any:
         return self._array(points, self._calculation.value, least=-math.inf)
 

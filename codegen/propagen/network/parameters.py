@@ -1,14 +1,15 @@
 """Validation of a network's parameters."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from propagen import limits
 from propagen.errors import InputError
 from propagen.expressions.entries import readable_text, to_number
+from propagen.expressions.parsing import parse_formula
 from propagen.expressions.tree import Expression, names_in
-from propagen.network.parts import Parameter, is_list, label_of
+from propagen.network.parts import Parameter, UnstatedRange, is_list, label_of
 
 
 def validate_parameters(given: Iterable[Parameter | str]) -> dict[str, Parameter]:
@@ -22,11 +23,40 @@ def validate_parameters(given: Iterable[Parameter | str]) -> dict[str, Parameter
             raise InputError(cause, parameter.place)
         parameters[parameter.name] = parameter
         _check_count(parameters, parameter)
-    formulas = [p.formula for p in parameters.values() if p.formula]
-    named = {name for formula in formulas for name in names_in(formula)}
-    for name in named & parameters.keys():
+    for name in _named_by_formulas(parameters):
         parameters[name] = _with_fitting_range(parameters[name])
     return _completed(parameters)
+
+
+def with_held(
+    parameters: Mapping[str, Parameter],
+    given: Iterable[Parameter | str],
+    in_tables: Collection[str],
+) -> dict[str, Parameter]:
+    """One that only formulas use, and that was given no range, is held at its default.
+
+    It may be a time or a count, whatever its value, so 0:1 would be a guess. A price in
+    a utility is held too, if it lies outside 0:1.
+    """
+    unstated = {
+        label_of(one.name)
+        for one in given
+        if isinstance(one, Parameter) and isinstance(one.range, UnstatedRange)
+    }
+    named = _named_by_formulas(parameters)
+    changes = []
+    for name in sorted(unstated.difference(in_tables)):
+        old = parameters[name]
+        if old.value is None or old.formula:
+            continue
+        if name in named or not 0 <= old.value <= 1:
+            changes.append(dataclasses.replace(old, range=(old.value, old.value)))
+    return with_changes(parameters, changes) if changes else dict(parameters)
+
+
+def _named_by_formulas(parameters: Mapping[str, Parameter]) -> set[str]:
+    formulas = [p.formula for p in parameters.values() if p.formula]
+    return {name for one in formulas for name in names_in(one)} & parameters.keys()
 
 
 def with_changes(
@@ -72,8 +102,6 @@ def _validated(parameter: Parameter) -> Parameter:
     value = None if parameter.value is None else to_number(parameter.value, "a value")
     formula = parameter.formula
     if formula is not None and not isinstance(formula, Expression):
-        from propagen.expressions.parsing import parse_formula
-
         if value is not None or low != 0 or high != 1:
             raise InputError("its formula decides its value and range; give neither")
         formula = parse_formula(label_of(formula))
@@ -83,7 +111,7 @@ def _validated(parameter: Parameter) -> Parameter:
 
 
 def _with_fitting_range(parameter: Parameter) -> Parameter:
-    """A time or a count in a formula is no probability, so 0:1 does not suit it."""
+    """With a default outside 0:1 it is no probability, even if tables use it too."""
     value = parameter.value
     if value is None or 0 <= value <= 1 or parameter.range != (0, 1):
         return parameter
@@ -100,7 +128,7 @@ def _completed(parameters: Mapping[str, Parameter]) -> dict[str, Parameter]:
     ordered = dict(sorted(parameters.items()))
     if not any(parameter.formula for parameter in ordered.values()):
         return ordered
-    # Imported here to keep the parser out of networks that have no formula.
+    # Imported here to keep interval arithmetic out of networks that have no formula.
     from propagen.network.definitions import with_definitions
 
     return with_definitions(ordered)

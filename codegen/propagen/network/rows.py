@@ -158,9 +158,15 @@ class RowChecker:
     def check_sign(self, entry: Formula) -> None:
         """Refuse an entry that the ranges or the defaults make negative."""
         _check_range(entry, self._ranges)
-        if (value_at_defaults(entry, self._parameters) or 0) < 0:
-            text = readable_text(to_entry(entry))
-            raise InputError(f"the entry {text} is negative at the default values")
+        if (value_at_defaults(entry, self._parameters) or 0) >= 0:
+            return
+        computation = computation_of(entry, self._parameters)
+        defaults = {n: Fraction(self._parameters[n].value) for n in computation.names}
+        try:
+            computation.wide_probability(defaults)
+        except InputError:
+            cause = f"the entry {computation.text} is negative at the default values"
+            raise InputError(cause) from None
 
 
 def _arbitrary_value(parameter: Parameter, generator: random.Random) -> Fraction:

@@ -19,7 +19,8 @@ class GateText(NamedTuple):
 
 
 def declarations(plan: Plan, symbols: Mapping[str, str]) -> list[GateText]:
-    return [_gate(gate, symbols) for gate in plan.network.gates.values()]
+    gates, variables = plan.network.gates, plan.network.variables
+    return [_gate(gate, symbols) for name, gate in gates.items() if name in variables]
 
 
 def unfolding(plan: Plan) -> list[str]:
@@ -43,9 +44,8 @@ def _gate(gate: GateVariable, symbols: Mapping[str, str]) -> GateText:
 def _origin(origin: Origin, parents: tuple[str, ...]) -> str:
     if isinstance(origin, Link):
         return call("link", origin.gate, *parents)
-    sizes = (
-        f"{strings(parents)}, {braces(map(str, origin.parent_sizes))}, {origin.size}"
-    )
+    levels = braces(braces(map(str, own)) for own in origin.levels)
+    arguments = f"{strings(parents)}, {levels}, {origin.size}"
     if origin.rule == "max":
-        return f"highest[{sizes}]"
-    return f"count[{sizes}, {origin.drop}]"
+        return f"highest[{arguments}]"
+    return f"count[{arguments}, {origin.drop}]"

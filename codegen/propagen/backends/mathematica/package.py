@@ -1,6 +1,5 @@
 """The Mathematica back end: one package, laid out like the paper's Figure 2."""
 
-import functools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -21,8 +20,8 @@ from propagen.backends.mathematica.text import (
     strings,
 )
 from propagen.backends.options import MARKER, Options
-from propagen.expressions.entries import Entry, Row
-from propagen.network.parts import Parameter, Variable
+from propagen.expressions.entries import Row
+from propagen.network.parts import Parameter, Variable, map_rows
 from propagen.planner.limits import too_large
 from propagen.planner.plan import Plan
 
@@ -119,7 +118,9 @@ def _check_size(plan: Plan) -> None:
     largest = plan.cost.largest_clique
     if largest.size > MAX_CLIQUE_ENTRIES:
         reason = f"a clique in Mathematica may have {MAX_CLIQUE_ENTRIES:,} entries"
-        raise too_large(reason, largest.variables, largest.size, "--backend numpy, or ")
+        raise too_large(
+            reason, largest.variables, largest.size, "the numpy back end, or "
+        )
 
 
 def _parameter(parameter: Parameter, symbols: Mapping[str, str]) -> _ParameterText:
@@ -133,18 +134,15 @@ def _parameter(parameter: Parameter, symbols: Mapping[str, str]) -> _ParameterTe
 
 
 def _table(variable: Variable, symbols: Mapping[str, str]) -> _TableText:
-    @functools.cache
-    def entry_source(entry: Entry) -> str:
-        return expression(entry, symbols)
-
     def row_source(row: Row) -> str:
-        return braces(map(entry_source, row))
+        return braces(expression(entry, symbols) for entry in row)
 
+    labels = (strings(given) for given, _ in variable.labelled_rows())
     return _TableText(
         string(variable.name),
         strings(variable.states),
         strings(variable.parents),
-        [(strings(given), row_source(row)) for given, row in variable.labelled_rows()],
+        list(zip(labels, map_rows(row_source, variable.rows))),
     )
 
 

@@ -6,10 +6,12 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
-from propagen.expressions.entries import Entry, entry_text
+from propagen.expressions.entries import Entry, entry_tree
+from propagen.expressions.numbers import number_text
 from propagen.expressions.text import expression_text
 from propagen.expressions.tree import Expression, Operation
 from propagen.identifiers import identifier
+from propagen.runtime import Formula
 
 # Built-in symbols start with a capital. These are the ones with no second letter.
 _BUILT_IN_LETTERS = frozenset("CDEIKNO")
@@ -45,18 +47,16 @@ def call(head: str, *texts: str) -> str:
 
 def expression(entry: Entry, symbols: Mapping[str, str]) -> str:
     """An exact number or polynomial that shows the network's own digits: `95/100`."""
-
-    def spelt(token: re.Match[str]) -> str:
-        return symbols[token[0]] if token[0] in symbols else _rational(token[0])
-
-    return re.sub(r"[^ */+-]+", spelt, entry_text(entry)).replace("**", "^")
+    if isinstance(entry, Formula):
+        return definition(entry_tree(entry), symbols)
+    return ("-" if entry < 0 else "") + _rational(number_text(entry).lstrip("-"))
 
 
 def definition(formula: Expression, symbols: Mapping[str, str]) -> str:
-    """A derived parameter's formula, with exact constants."""
+    """As it was written, with exact constants."""
 
     def constant(number: Decimal) -> str:
-        text = _rational(entry_text(number))
+        text = _rational(number_text(number))
         return text if text.isdigit() else f"({text})"
 
     functions: dict[Operation, str] = {"exp": "Exp[{}]", "log": "Log[{}]"}
