@@ -189,7 +189,7 @@ def test_noisy_or_of_pgmpy():
 
 
 def test_noisy_max_is_the_strongest_of_independent_draws():
-    # The strengths `1 2 0` differ from their inverse, so the direction shows.
+    # The strengths `2 0 1` differ from their inverse, so the direction shows.
     flu = {"severe": [0.7, 0.2, 0.1], "mild": [0.2, 0.5, 0.3], "no": [0, 0, 1]}
     cold = {"yes": [0.05, 0.35, 0.6], "no": [0, 0, 1]}
     table = list(full_table(fixture("noisy_max.xdsl"), "fever"))
@@ -203,7 +203,7 @@ def test_noisy_max_is_the_strongest_of_independent_draws():
 
 
 def test_noisy_max_without_strengths_keeps_the_states_order(tmp_path):
-    text = edited("noisy_max.xdsl", "<strengths>1 2 0 0 1</strengths>", "")
+    text = edited("noisy_max.xdsl", "<strengths>2 0 1 0 1</strengths>", "")
     causes = read_text(tmp_path, "a.xdsl", text).gates["fever"].causes
     assert causes == (("flu", "no"), ("flu", "severe"), ("cold", "yes"))
 
@@ -211,8 +211,8 @@ def test_noisy_max_without_strengths_keeps_the_states_order(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("1 2 0 0 1", "1 1 0 0 1", "do not list each state of 'flu' once"),
-        ("1 2 0 0 1", "1 2 0 0", "4 strengths, not 5"),
+        ("2 0 1 0 1", "1 1 0 0 1", "do not list each state of 'flu' once"),
+        ("2 0 1 0 1", "2 0 1 0", "4 strengths, not 5"),
         ("0.2 0.5 0.3", "0.2 0.4 0.3", "P(fever | flu=mild): the entries sum to 0.9"),
         ("0.2 0.5 0.3", "", "15 entries, not 18"),
     ],

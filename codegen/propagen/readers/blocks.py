@@ -50,6 +50,10 @@ class Block(NamedTuple):
     def value(self, key: str, default: str = "") -> str:
         return self.fields[key].value if key in self.fields else default
 
+    def text(self, key: str) -> str:
+        """A string that is meant for people, in which `\\n` breaks the line."""
+        return self.value(key).replace("\\n", "\n")
+
     def items(self, key: str) -> list[str]:
         """The items of a list, however it is nested. An absent list has none."""
         return list(map(unquote, _ITEM.findall(self.value(key))))

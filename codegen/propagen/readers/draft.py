@@ -7,22 +7,26 @@ import re
 from collections.abc import Collection, Sequence
 
 from propagen.errors import InputError, Place
-from propagen.network.declarations import Declaration
 from propagen.network.model import Network
-from propagen.network.parts import Decision, Labels, Node, Parameter
+from propagen.network.parts import (
+    Decision,
+    Labels,
+    LeftOutUtility,
+    Node,
+    Parameter,
+    Utility,
+)
 from propagen.network.readings import intervals_between
-from propagen.network.slices import unroll
+from propagen.network.slices import SliceNode, unroll
 from propagen.network.validation import check_network_size, check_table_size
 from propagen.notes import note
 from propagen.readers import limits
-from propagen.readers.names import NameSplitter, split_labels
+from propagen.readers.names import NameSplitter
 from propagen.readers.refusals import NOT_DYNAMIC, unsupported, utilities_left_out
 from propagen.readers.source import Source
 from propagen.readers.tables import Family, without_undefined_rows
 from propagen.runtime import unknown_name
 
-_SAVED_FINDING = re.compile(r'[\s"]*(observed|evidence)\b(?![\s=]*false\b)')
-_INTERVALS = re.compile(r"\s*intervals\s*=\s*([(\[][^;,]+,[^;]+[)\]])\s*;?")
 _MAX_SPLITS = 100
 
 
@@ -46,10 +50,12 @@ class Draft:
         # For variables whose files give bounds apart from the states' names.
         self.intervals: dict[str, Labels] = {}
         self.parameters: list[Parameter] = []
-        self.nodes: list[Declaration] = []
-        self.decisions: set[str] = set()
+        self.nodes: list[SliceNode] = []
+        self.decisions: dict[str, Decision] = {}
         # Each with its line.
         self.utilities: dict[str, int | None] = {}
+        self._titles: dict[str, str] = {}
+        self._state_titles: dict[str, Labels] = {}
         self._is_dynamic = False
         self._without_table: dict[str, Place] = {}
         self._remarks: dict[str, Place] = {}
@@ -74,12 +80,13 @@ class Draft:
             line,
         )
 
-    def read_property(self, name: str, text: str, line: int | None) -> None:
-        """A variable's property in BIF or XMLBIF, where JavaBayes saves findings."""
-        if listed := _INTERVALS.fullmatch(text):
-            self.intervals[name] = split_labels(listed[1], None)
-        elif _SAVED_FINDING.match(text):
-            self.ignore_finding(line)
+    def set_title(self, name: str, title: str) -> None:
+        """Authors break a title's lines to fit a box of their own editor."""
+        self._titles[name] = " ".join(title.split())
+
+    def set_state_titles(self, name: str, titles: Sequence[str]) -> None:
+        if len(titles) == len(self.states.get(name, ())):
+            self._state_titles[name] = tuple(" ".join(t.split()) for t in titles)
 
     def whole_number(self, text: str, meaning: str, line: int | None) -> int:
         if not re.fullmatch(r"[0-9]{1,9}", text):
@@ -150,21 +157,38 @@ class Draft:
     def _row_count(self, parents: Sequence[str]) -> int:
         return math.prod(len(self.states.get(name, ())) for name in parents)
 
-    def decide(self, name: str, line: int | None) -> None:
-        """Make a decision of a declared variable."""
+    def declare_decision(self, name: str, line: int | None) -> None:
+        """Make a decision of a declared variable. It needs no table."""
         self.members(name, (), line)
         self.claim(name, line)
-        self.nodes.append(Decision(name, self.states[name], self.source.place(line)))
-        self.decisions.add(name)
+        self.decisions[name] = Decision(
+            name, self.states[name], self.source.place(line)
+        )
 
-    def leave_out_utility(self, name: str, line: int | None) -> None:
+    def inform(self, decision: str, known: Sequence[str]) -> None:
+        old = self.decisions[decision]
+        self.decisions[decision] = dataclasses.replace(old, knows=(*old.knows, *known))
+
+    def declare_utility(self, name: str, line: int | None) -> None:
         self._check_new(name, line)
         self.utilities[name] = line
         self._splitter.add(name)
 
-    def needs_no_table(self, name: str) -> bool:
-        """What a decision's maker knows, or would choose, bears on no probability."""
-        return name in self.decisions or name in self.utilities
+    def utility_family(
+        self, name: str, parents: Sequence[str], line: int | None
+    ) -> Family:
+        """A utility's table is laid out as that of a variable with one state."""
+        for parent in parents:
+            if parent in self.utilities:
+                raise self.error(f"its parent {parent!r} is a utility too", line)
+            self.members(parent, (), line)
+        if len(set(parents)) < len(parents):
+            raise self.error(f"{name!r} lists a parent twice", line)
+        parent_states = tuple(self.states[parent] for parent in parents)
+        place = self.source.place(line)
+        family = Family(name, (name,), tuple(parents), parent_states, place)
+        check_table_size(name, map(len, parent_states), place)
+        return family
 
     def family(self, name: str, parents: Sequence[str], line: int | None) -> Family:
         """For a variable's one table."""
@@ -176,9 +200,7 @@ class Draft:
     def members(self, name: str, parents: Sequence[str], line: int | None) -> Family:
         for member in (name, *parents):
             if member in self.utilities:
-                cause = (
-                    f"the utility {member!r} cannot bear on the chance node {name!r}"
-                )
+                cause = f"the utility {member!r} cannot bear on {name!r}"
                 raise self.error(cause, line)
             if member not in self.states:
                 raise self.error(unknown_name("variable", member, self.states), line)
@@ -206,40 +228,60 @@ class Draft:
 
     def repeat(self, names: Collection[str], slices: int) -> None:
         """Unroll these variables' nodes, which must all have been added."""
-        repeated = [self._with_intervals(n) for n in self.nodes if n.name in names]
+        repeated = [self._described(n) for n in self.nodes if n.name in names]
         self.nodes = [node for node in self.nodes if node.name not in names]
         try:
             self.nodes += unroll(repeated, slices)
         except InputError as error:
             raise InputError(error.cause, error.place or self.source.place()) from None
+        self.utilities = {n: at for n, at in self.utilities.items() if n not in names}
         self._is_dynamic = True
 
     def network(self, name: str) -> Network:
+        self._complete()
+        if not self.states:
+            raise self.error("the file declares no variables", 1)
+        if self.slices and not self._is_dynamic:
+            raise self.error(NOT_DYNAMIC, None)
+        nodes = [
+            without_undefined_rows(node) if isinstance(node, Node) else node
+            for node in map(self._described, self.nodes)
+        ]
+        network = Network(nodes, self.parameters, name, self.normalize)
+        if left_out := network.left_out_utilities:
+            line = self.utilities.get(next(iter(left_out)))
+            self.remark(utilities_left_out(left_out), line)
+        for message, place in self._remarks.items():
+            note(f"{place}: {message}")
+        return network
+
+    def _complete(self) -> None:
+        """Add the nodes that were declared and got no table."""
+        self.nodes += self.decisions.values()
         for variable, place in self._without_table.items():
             if len(self.states[variable]) > 1:
                 raise InputError(f"{variable!r} has no table", place)
             self.nodes.append(Node(variable, self.states[variable], ["1"], (), place))
-        if not self.nodes:
-            raise self.error("the file declares no variables", 1)
-        if self.slices and not self._is_dynamic:
-            raise self.error(NOT_DYNAMIC, None)
-        if self.utilities:
-            first_line = next(iter(self.utilities.values()))
-            self.remark(utilities_left_out(self.utilities), first_line)
-        nodes = [
-            without_undefined_rows(node) if isinstance(node, Node) else node
-            for node in map(self._with_intervals, self.nodes)
+        added = {node.name for node in self.nodes}
+        missing = [utility for utility in self.utilities if utility not in added]
+        self.nodes += [
+            LeftOutUtility(utility, "it has no table") for utility in missing
         ]
-        network = Network(nodes, self.parameters, name, self.normalize)
-        for message, place in self._remarks.items():
-            note(f"{place}: {message}")
-        return network
 
     def _check_new(self, name: str, line: int | None) -> None:
         if name in self.states or name in self.utilities:
             raise self.error(f"variable {name!r} is declared twice", line)
 
-    def _with_intervals(self, node: Declaration) -> Declaration:
+    def _described(self, node: SliceNode) -> SliceNode:
+        """With what the file says of it apart from its table."""
+        if isinstance(node, LeftOutUtility):
+            return node
+        if node.name in self._titles:
+            node = dataclasses.replace(node, title=self._titles[node.name])
+        if isinstance(node, Utility):
+            return node
         if node.name in self.intervals:
-            return dataclasses.replace(node, intervals=self.intervals[node.name])
+            node = dataclasses.replace(node, intervals=self.intervals[node.name])
+        if node.name in self._state_titles:
+            node = dataclasses.replace(node, state_titles=self._state_titles[node.name])
         return node

@@ -17,7 +17,11 @@ class Format(NamedTuple):
 
 
 FORMATS = (
-    Format("bif", ".bif .pbif", "network variable probability parameter gate decision"),
+    Format(
+        "bif",
+        ".bif .pbif",
+        "network variable probability parameter gate decision utility",
+    ),
     Format(
         "hugin", ".net .oobn", "net node discrete continuous decision utility class"
     ),

@@ -2,19 +2,25 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from propagen.errors import InputError
 from propagen.network.declarations import Declaration
 from propagen.network.gates import NoisyOr
 from propagen.network.model import Network
-from propagen.network.parts import Decision, Labels, Node
-from propagen.network.slices import check_slices
+from propagen.network.parts import Decision, Labels, LeftOutUtility, Node, Utility
+from propagen.network.slices import SliceNode, check_slices
 from propagen.network.validation import check_network_size, check_table_size
 from propagen.notes import note
 from propagen.readers.agrum_gates import gate_in
-from propagen.readers.refusals import NOT_DYNAMIC, unsupported, utilities_left_out
+from propagen.readers.pgmpy_tables import (
+    own_states,
+    parent_labels,
+    refuse_careless_copy,
+    tables_by_node,
+)
+from propagen.readers.refusals import NOT_DYNAMIC, utilities_left_out
 
 
 def from_pgmpy(
@@ -29,23 +35,27 @@ def from_pgmpy(
     if slices is not None:
         check_slices(slices)
     if hasattr(model, "get_inter_edges"):
-        nodes = list(_unrolled(model, slices or 2))
+        nodes = _unrolled(model, slices or 2)
     elif slices:
         raise InputError(NOT_DYNAMIC)
     else:
-        cpds = {cpd.variable: cpd for cpd in model.get_cpds()}
+        cpds = tables_by_node(model.get_cpds())
+        states = {str(node): own_states(_table(cpds, node)) for node in model.nodes()}
         nodes = []
-        for name in model.nodes():
-            parents = _pgmpy_parents(model, name, cpds.get(name))
-            nodes.append(_pgmpy_node(cpds[name], str(name), list(map(str, parents))))
+        for node in model.nodes():
+            parents = map(str, _pgmpy_parents(model, cpds[node]))
+            nodes.append(_pgmpy_node(cpds[node], str(node), list(parents), states))
     return Network(nodes, name=str(model.name), normalize=normalize)
 
 
-def _unrolled(model: Any, slices: int) -> Iterator[Declaration]:
+def _unrolled(model: Any, slices: int) -> list[Declaration]:
     """A node is `(name, 0)` or `(name, 1)`, and one table may serve for both."""
-    cpds = {tuple(cpd.variable): cpd for cpd in model.cpds}
+    cpds = {tuple(node): cpd for node, cpd in tables_by_node(model.cpds).items()}
     names = list(dict.fromkeys(node[0] for node in model.nodes()))
     check_network_size(len(names) * slices, 0, None)
+    for name in names:
+        refuse_careless_copy(cpds.get((name, 0)), cpds.get((name, 1)))
+    tables = {}
     for name, index in itertools.product(names, range(slices)):
         node = name, min(index, 1)
         looks_back = (name, 1) in model and any(
@@ -53,31 +63,46 @@ def _unrolled(model: Any, slices: int) -> Iterator[Declaration]:
         )
         if node not in cpds and not looks_back:
             node = name, 1 - node[1]
-        parents = _pgmpy_parents(model, node, cpds.get(node))
-        renamed = [f"{parent[0]}_{index + parent[1] - node[1]}" for parent in parents]
-        yield _pgmpy_node(cpds[node], f"{name}_{index}", renamed)
+        cpd = _table(cpds, node)
+        parents = [
+            f"{p[0]}_{index + p[1] - node[1]}" for p in _pgmpy_parents(model, cpd)
+        ]
+        tables[f"{name}_{index}"] = cpd, parents
+    states = {name: own_states(cpd) for name, (cpd, _) in tables.items()}
+    return [
+        _pgmpy_node(cpd, name, parents, states)
+        for name, (cpd, parents) in tables.items()
+    ]
 
 
-def _pgmpy_parents(model: Any, name: Any, cpd: Any) -> list[Any]:
-    if cpd is None:
-        raise InputError(f"{name!r} has no table")
-    if not hasattr(cpd, "state_names"):
-        raise unsupported(str(name), f"continuous ({type(cpd).__name__})")
+def _table(cpds: Mapping[Any, Any], node: Any) -> Any:
+    if node not in cpds:
+        raise InputError(f"{node!r} has no table")
+    return cpds[node]
+
+
+def _pgmpy_parents(model: Any, cpd: Any) -> list[Any]:
     parents: list[Any] = cpd.variables[1:]
-    if set(parents) != set(model.predecessors(name)):
-        raise InputError(f"the table of {name!r} and the graph differ in its parents")
+    _check_parents(cpd.variable, parents, model.predecessors(cpd.variable))
     return parents
 
 
-def _pgmpy_node(cpd: Any, name: str, parents: Sequence[str]) -> Declaration:
-    states, *parent_states = (
-        tuple(map(str, cpd.state_names[member])) for member in cpd.variables
-    )
+def _check_parents(name: Any, in_table: Iterable[Any], in_graph: Iterable[Any]) -> None:
+    if set(in_table) != set(in_graph):
+        raise InputError(f"the table of '{name}' and the graph differ in its parents")
+
+
+def _pgmpy_node(
+    cpd: Any, name: str, parents: Sequence[str], states: Mapping[str, Labels]
+) -> Declaration:
+    labels = parent_labels(cpd, name, {parent: states[parent] for parent in parents})
     if _is_noisy_or(cpd):
-        causes = [(parent, own[0]) for parent, own in zip(parents, parent_states)]
-        return NoisyOr(name, states, dict(zip(causes, cpd.prob_values.tolist())))
-    table = _labelled(parent_states, cpd.get_values().T.tolist())
-    return Node(name, states, table, parents)
+        causes = [(parent, own[0]) for parent, own in zip(parents, labels)]
+        return NoisyOr(
+            name, own_states(cpd), dict(zip(causes, cpd.prob_values.tolist()))
+        )
+    table = _labelled(labels, cpd.get_values().T.tolist())
+    return Node(name, own_states(cpd), table, parents)
 
 
 def _is_noisy_or(cpd: Any) -> bool:
@@ -90,23 +115,24 @@ def _is_noisy_or(cpd: Any) -> bool:
 
 
 def from_pyagrum(bn: Any, normalize: bool = False) -> Network:
-    """Convert a `BayesNet`, or an `InfluenceDiagram` without its utilities."""
+    """Convert a `BayesNet`, or an `InfluenceDiagram`."""
     if not hasattr(bn, "cpt"):
         raise _wrong_type("pyAgrum BayesNet", bn)
-    nodes: list[Declaration] = []
-    utilities = []
-    for node in sorted(bn.nodes()):
-        name = bn.variable(node).name()
+    names = {node: bn.variable(node).name() for node in sorted(bn.nodes())}
+    nodes: list[SliceNode] = []
+    for node, name in names.items():
+        parents = [names[parent] for parent in sorted(bn.parents(node))]
         if not hasattr(bn, "isChanceNode") or bn.isChanceNode(node):
+            _check_parents(name, set(bn.cpt(node).names) - {name}, parents)
             nodes.append(_agrum_node(bn, name))
         elif bn.isDecisionNode(node):
-            nodes.append(Decision(name, bn.variable(node).labels()))
+            nodes.append(Decision(name, bn.variable(node).labels(), knows=parents))
         else:
-            utilities.append(name)
+            nodes.append(_agrum_utility(bn, name))
     title = bn.property("name") if "name" in getattr(bn, "properties", list)() else ""
     network = Network(nodes, name=title, normalize=normalize)
-    if utilities:
-        note(utilities_left_out(utilities))
+    if network.left_out_utilities:
+        note(utilities_left_out(network.left_out_utilities))
     if turned := [node.name for node in nodes if isinstance(node, NoisyOr)]:
         names = ", ".join(map(repr, turned))
         note(f"a noisy-OR lists its effect first, so the states swap places in {names}")
@@ -124,6 +150,15 @@ def _agrum_node(bn: Any, name: str) -> Declaration:
     array = cpt.reorganize([name, *reversed(parents)]).toarray()
     table = _labelled(parents.values(), array.reshape(-1, len(states)).tolist())
     return Node(name, states, table, list(parents))
+
+
+def _agrum_utility(diagram: Any, name: str) -> Utility | LeftOutUtility:
+    tensor = diagram.utility(name)
+    parents = [other for other in tensor.names if other != name]
+    entries = tensor.reorganize([name, *reversed(parents)]).toarray().flatten().tolist()
+    if not all(map(math.isfinite, entries)):
+        return LeftOutUtility(name, "it holds an entry that is not a finite number")
+    return Utility(name, entries, parents)
 
 
 def _labelled(

@@ -1,6 +1,6 @@
 """Refusals and notes that several readers share."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 
 from propagen.errors import InputError, Place
 from propagen.readers import limits
@@ -29,8 +29,13 @@ def unsupported(name: str, kind: str, place: Place | None = None) -> InputError:
     )
 
 
-def utilities_left_out(names: Collection[str]) -> str:
-    return f"utility nodes are left out: {', '.join(map(repr, names))}"
+def utilities_left_out(reasons: Mapping[str, str]) -> str:
+    name, reason = next(iter(reasons.items()))
+    more = f", and so are {len(reasons) - 1:,} more" if len(reasons) > 1 else ""
+    return (
+        f"the utility {name!r} is left out ({reason}){more}; "
+        "everything but `decide` still works"
+    )
 
 
 def check_extent(depth: int, tokens: int, file: str, line: int | None) -> None:

@@ -40,14 +40,14 @@ def discrete_type(
 def family_in(draft: Draft, header: Token) -> Family:
     """`(B | A, C)`, or `(B A C)` as JavaBayes writes it."""
     before, after = split_at_bar(header[1:-1])
-    names = _names(draft, before, header.line)
+    names = listed_names(draft, before, header.line)
     if not names or (len(names) > 1 and after is not None):
         raise draft.error("a table is for exactly one variable", header.line)
-    names += _names(draft, after or "", header.line)
+    names += listed_names(draft, after or "", header.line)
     return draft.family(names[0], names[1:], header.line)
 
 
-def _names(draft: Draft, text: str, line: int | None) -> list[str]:
+def listed_names(draft: Draft, text: str, line: int | None) -> list[str]:
     names = between_commas(text)
     if all(name in draft.states for name in names):
         return names

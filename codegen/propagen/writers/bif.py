@@ -1,4 +1,4 @@
-"""BIF, with parameters, gates and decisions where the network has them."""
+"""BIF, with parameters, gates, decisions and utilities where the network has them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,14 +6,57 @@ from collections.abc import Iterable, Iterator
 from propagen.expressions.entries import entry_text, to_entry
 from propagen.expressions.text import expression_text
 from propagen.network.gates import GateVariable
-from propagen.network.parts import Parameter, Variable, probabilities
+from propagen.network.parts import (
+    Labels,
+    Parameter,
+    UtilityTable,
+    Variable,
+    probabilities,
+)
 from propagen.writers.document import Document
-from propagen.writers.names import Spellings, one_line
+from propagen.writers.names import Spellings, ascii_word, one_line
+from propagen.writers.properties import properties, text_property
 from propagen.writers.tables import row_text
 
-SPELLINGS = Spellings(one_line, one_line)
-
 _BARE = re.compile(r"\w+([.-]\w+)*")
+_RESERVED = [
+    "network",
+    "variable",
+    "probability",
+    "property",
+    "type",
+    "discrete",
+    "default",
+    "table",
+]
+_PLAIN_STATE = re.compile(r"[A-Za-z_]\w*([.-]\w+)*|[0-9]+", re.ASCII)
+# pgmpy reads the header of `stable2` as the statement `table 2`.
+_LIKE_A_TABLE = re.compile(r"(table|default)(?=[0-9eE])")
+
+
+def _plain_variable(name: str) -> str:
+    return _unreserved(_LIKE_A_TABLE.sub(r"\1_", ascii_word(name)))
+
+
+def _plain_state(name: str) -> str:
+    return _unreserved(name if _PLAIN_STATE.fullmatch(name) else ascii_word(name))
+
+
+def _plain_title(title: str) -> str:
+    """pgmpy starts a block wherever it finds one of these words."""
+    text = re.sub("variable|probability", lambda found: found[0].title(), title)
+    return _plain_state(text)
+
+
+def _unreserved(name: str) -> str:
+    return f"{name}_" if name in _RESERVED else name
+
+
+SPELLINGS = Spellings(one_line, one_line)
+# What bnlearn, pgmpy and pyAgrum all read. None of them knows quotes.
+PLAIN_SPELLINGS = Spellings(
+    _plain_variable, _plain_state, _plain_title, ignore_case=True
+)
 
 
 def render(document: Document) -> str:
@@ -21,6 +64,10 @@ def render(document: Document) -> str:
     blocks += map(_parameter, document.parameters)
     blocks += map(_declaration, document.variables)
     blocks += (_definition(v, document.extended) for v in document.variables)
+    blocks += map(_utility, document.utilities)
+    for name, reason in document.left_out_utilities.items():
+        statement = f"property {text_property('left_out', reason)}"
+        blocks.append(_block(f"utility ( {_name(name)} )", [statement]))
     return "".join(blocks)
 
 
@@ -53,24 +100,39 @@ def _parameter(parameter: Parameter) -> str:
 def _declaration(variable: Variable) -> str:
     states = f"[ {len(variable.states)} ] {{ {_names(variable.states)} }}"
     statements = [f"type discrete {states}"]
-    if variable.intervals:
-        statements.append(f"property intervals = {', '.join(variable.intervals)}")
+    statements += (f"property {text}" for text in properties(variable))
     return _block(f"variable {_name(variable.name)}", statements)
 
 
 def _definition(variable: Variable, extended: bool) -> str:
     name = _name(variable.name)
     if variable.is_decision:
-        return _block(f"decision {name}", [])
+        knows = [f"knows {_names(variable.knows)}"] if variable.knows else []
+        return _block(f"decision {name}", knows)
     if isinstance(variable, GateVariable):
         return _block(f"gate {name}", _gate_statements(variable))
-    given = f" | {_names(variable.parents)}" if variable.parents else ""
-    return _block(f"probability ( {name}{given} )", _rows(variable, extended))
+    return _block(f"probability {_family(variable)}", _rows(variable, extended))
+
+
+def _utility(utility: UtilityTable) -> str:
+    statements = [f"property {text}" for text in properties(utility)]
+    for labels, entry in utility.labelled_entries():
+        statements.append(f"{_row_head(labels)} {row_text((entry,))}")
+    return _block(f"utility {_family(utility)}", statements)
+
+
+def _family(node: Variable | UtilityTable) -> str:
+    given = f" | {_names(node.parents)}" if node.parents else ""
+    return f"( {_name(node.name)}{given} )"
+
+
+def _row_head(labels: Labels) -> str:
+    return f"({_names(labels)})" if labels else "table"
 
 
 def _rows(variable: Variable, extended: bool) -> Iterator[str]:
     for labels, row in variable.labelled_rows():
-        head = f"({_names(labels)})" if labels else "table"
+        head = _row_head(labels)
         if extended and labels in variable.undefined:
             yield f"{head} {', '.join(['nan'] * len(row))}"
         else:

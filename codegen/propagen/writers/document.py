@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from propagen.network.parts import Parameter, Variable
+from propagen.network.parts import Parameter, UtilityTable, Variable
 from propagen.writers.tables import generations
 
 
@@ -13,16 +13,21 @@ class Document:
 
     title: str
     variables: Sequence[Variable]
+    utilities: Sequence[UtilityTable]
+    # Each with its reason. Only an extended document has them, or parameters.
+    left_out_utilities: Mapping[str, str]
     parameters: Sequence[Parameter]
-    # Each variable's name before it was respelt, for formats that have display names.
+    # For formats that need a display name: the title, or the name before respelling.
     captions: Mapping[str, str]
     # Whether the variables may hold what only propagen reads.
     extended: bool
 
     def positions(self) -> dict[str, tuple[int, int]]:
         """A line for each generation, so that an editor does not pile the nodes up."""
+        lines = [[v.name for v in line] for line in generations(self.variables)]
+        lines.append([utility.name for utility in self.utilities])
         return {
-            variable.name: (40 + 160 * column, 40 + 100 * line)
-            for line, generation in enumerate(generations(self.variables))
-            for column, variable in enumerate(generation)
+            name: (40 + 160 * column, 40 + 100 * line)
+            for line, names in enumerate(lines)
+            for column, name in enumerate(names)
         }

@@ -1,34 +1,39 @@
 """Saves a network in the format of a file's ending."""
 
+import dataclasses
 import importlib
 import os
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict, TypeVar
 
 from propagen.errors import InputError, Place
 from propagen.network.gates import GateVariable
 from propagen.network.model import Network
-from propagen.network.parts import Variable
+from propagen.network.parts import UtilityTable, Variable
 from propagen.notes import note
 from propagen.writers import tables
 from propagen.writers.bounds import IntervalKeeper, fitted_bounds
+from propagen.writers.cautions import Remark, cautions
 from propagen.writers.document import Document
 from propagen.writers.names import Respelt, one_line, respelt
+
+Titled = TypeVar("Titled", Variable, UtilityTable)
 
 
 class Format(NamedTuple):
     title: str
-    # Under propagen.writers. It offers SPELLINGS, render and perhaps keeps_gate and
-    # kept_intervals, which says what is read back of a variable's bounds.
+    # Under propagen.writers. It offers SPELLINGS, PLAIN_SPELLINGS, render and perhaps
+    # keeps_gate and kept_intervals, which says what is read back of a variable's bounds.
     module: str
     comment: str
 
 
 _BIF = Format("BIF", "bif", "// {}")
 _XMLBIF = Format("XMLBIF", "xmlbif", "<!-- {} -->")
+_XDSL = Format("XDSL", "xdsl", "<!-- {} -->")
 FORMATS = {
     ".bif": _BIF,
     ".pbif": _BIF,
@@ -36,7 +41,7 @@ FORMATS = {
     ".xmlbif": _XMLBIF,
     ".bifxml": _XMLBIF,
     ".net": Format("Hugin NET", "hugin", "% {}"),
-    ".xdsl": Format("XDSL", "xdsl", "<!-- {} -->"),
+    ".xdsl": _XDSL,
 }
 
 
@@ -79,18 +84,27 @@ def write(
     writer = importlib.import_module(f"propagen.writers.{chosen.module}")
     network = network.with_values(values) if values else network
     extended = chosen is _BIF and not plain and _needs_extensions(network)
-    if chosen is _BIF and plain and network.decisions:
-        raise InputError(f"plain BIF cannot hold the decision {network.decisions[0]!r}")
+    if not extended:
+        network = _without_what_is_lost(network, chosen)
     variables = _variables(network, writer, extended, plain)
-    written, changes = respelt(variables, writer.SPELLINGS)
-    bounds = fitted_bounds(written, variables, _interval_keeper(writer, plain))
+    utilities = _utilities(network, extended)
+    spellings = writer.PLAIN_SPELLINGS if plain else writer.SPELLINGS
+    written = respelt(variables, utilities, spellings)
+    bounds = fitted_bounds(
+        written.variables, variables, _interval_keeper(writer, plain)
+    )
     document = Document(
-        title=one_line(network.name or file.stem),
+        title=spellings.network(one_line(network.name or file.stem)),
         variables=bounds.variables,
+        utilities=written.utilities,
+        left_out_utilities=network.left_out_utilities,
         parameters=list(network.parameters.values()) if extended else [],
-        captions={w.name: one_line(v.name) for w, v in zip(written, variables)},
+        captions=_captions(variables, written.variables)
+        | _captions(utilities, written.utilities),
         extended=extended,
     )
+    if plain:
+        document = _untitled(document)
     body = writer.render(document).encode()
     used = {} if extended else tables.values_used(network)
     saved = Saved(
@@ -99,11 +113,17 @@ def write(
         changed=bool(write_all({file: body + _seal(body, chosen)})),
         values={name: float(value) for name, value in used.items()},
         expanded=_expanded_gates(network, variables),
-        respelt=changes,
+        respelt=written.changes,
         bounds_left_out=bounds.left_out,
         bounds_in_doubt=bounds.in_doubt,
     )
-    _note_changes(saved)
+    remarks = [
+        *_changes(saved),
+        _lost_titles(variables, utilities, chosen, plain),
+        *cautions(document, chosen is _XDSL, plain),
+    ]
+    for what, names in remarks:
+        _note(f"{file}: {what}", names)
     return saved
 
 
@@ -137,7 +157,42 @@ def _seal(body: bytes, chosen: Format) -> bytes:
 
 
 def _needs_extensions(network: Network) -> bool:
-    return bool(network.parameters or network.gates or network.decisions)
+    has_utilities = network.utilities or network.left_out_utilities
+    return bool(
+        network.parameters or network.gates or network.decisions or has_utilities
+    )
+
+
+def _without_what_is_lost(network: Network, chosen: Format) -> Network:
+    if chosen is not _BIF:
+        return tables.with_whole_utilities(network)
+    if network.decisions:
+        raise InputError(f"plain BIF cannot hold the decision {network.decisions[0]!r}")
+    _note("plain BIF cannot hold utilities, so they are left out", network.utilities)
+    return network.without_utilities()
+
+
+def _utilities(network: Network, extended: bool) -> list[UtilityTable]:
+    if extended:
+        return list(network.utilities.values())
+    return tables.numeric_utilities(network)
+
+
+def _captions(given: list[Titled], written: list[Titled]) -> dict[str, str]:
+    return {w.name: one_line(g.title or g.name) for g, w in zip(given, written)}
+
+
+def _untitled(document: Document) -> Document:
+    """pyAgrum names variables by GeNIe's titles, and pgmpy reads code in Hugin's."""
+    return dataclasses.replace(
+        document,
+        variables=[
+            dataclasses.replace(v, title="", state_titles=())
+            for v in document.variables
+        ],
+        utilities=[dataclasses.replace(u, title="") for u in document.utilities],
+        captions={name: name for name in document.captions},
+    )
 
 
 def _variables(
@@ -163,25 +218,38 @@ def _expanded_gates(network: Network, written: Iterable[Variable]) -> list[str]:
     return [name for name in plain if isinstance(network.variables[name], GateVariable)]
 
 
-def _note_changes(saved: Saved) -> None:
+def _changes(saved: Saved) -> Iterator[Remark]:
     spellings = [
         f"{change['state'] or change['variable']!r} as {change['written']!r}"
         for change in saved["respelt"]
     ]
-    for what, items in [
-        ("parameters are written as their values", list(saved["values"])),
-        ("gates are written as tables", saved["expanded"]),
-        (f"names that {saved['format']} cannot hold are respelt", spellings),
-        (
-            "the bounds of states are left out (BIF keeps them)",
-            saved["bounds_left_out"],
-        ),
-        (
-            f"{saved['format']} does not say which state has a bound",
-            saved["bounds_in_doubt"],
-        ),
-    ]:
-        distinct = list(dict.fromkeys(items))
-        more = f", and {len(distinct) - 5:,} more" if len(distinct) > 5 else ""
-        if distinct:
-            note(f"{saved['path']}: {what}: {', '.join(distinct[:5])}{more}")
+    title = saved["format"]
+    yield "parameters are written as their values", list(saved["values"])
+    yield "gates are written as tables", saved["expanded"]
+    yield f"names that {title} cannot hold are respelt", spellings
+    yield "the bounds of states are left out (BIF keeps them)", saved["bounds_left_out"]
+    yield f"{title} does not say which state has a bound", saved["bounds_in_doubt"]
+
+
+def _lost_titles(
+    variables: list[Variable],
+    utilities: list[UtilityTable],
+    chosen: Format,
+    plain: bool,
+) -> Remark:
+    if plain:
+        names = [v.name for v in variables if v.title or v.state_titles]
+        return "a plain file has no titles", names + [
+            u.name for u in utilities if u.title
+        ]
+    names = [
+        v.name for v in variables if v.state_titles and chosen not in (_BIF, _XMLBIF)
+    ]
+    return "the titles of states are left out (BIF keeps them)", names
+
+
+def _note(what: str, names: Iterable[str]) -> None:
+    distinct = list(dict.fromkeys(names))
+    more = f", and {len(distinct) - 5:,} more" if len(distinct) > 5 else ""
+    if distinct:
+        note(f"{what}: {', '.join(distinct[:5])}{more}")

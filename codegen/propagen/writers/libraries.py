@@ -5,10 +5,14 @@ from typing import Any
 
 from propagen.errors import InputError
 from propagen.network.model import Network
-from propagen.network.parts import Variable, map_rows, probabilities
+from propagen.network.parts import Labels, Variable, map_rows, probabilities
 from propagen.notes import note
 from propagen.text.names import abridged
-from propagen.writers.tables import numeric_variables
+from propagen.writers.tables import (
+    numeric_utilities,
+    numeric_variables,
+    with_whole_utilities,
+)
 
 
 def to_pgmpy(network: Network) -> Any:
@@ -18,7 +22,11 @@ def to_pgmpy(network: Network) -> Any:
             f"pgmpy has no decisions, and would average over {network.decisions[0]!r}; "
             "put a Node in its place"
         )
-    variables = numeric_variables(network)
+    if network.utilities:
+        note(
+            f"pgmpy has no utilities, so they are left out: {abridged(tuple(network.utilities), 5)}"
+        )
+    variables = numeric_variables(network.without_utilities())
     _note_bounds(variables)
     model = importlib.import_module("pgmpy.models").DiscreteBayesianNetwork()
     table_of = importlib.import_module("pgmpy.factors.discrete").TabularCPD
@@ -42,27 +50,35 @@ def to_pgmpy(network: Network) -> Any:
 
 
 def to_pyagrum(network: Network) -> Any:
-    """A `BayesNet`, or with decisions an `InfluenceDiagram`, with gates as tables."""
+    """A `BayesNet`, or an `InfluenceDiagram` if need be. Titles become descriptions."""
+    network = with_whole_utilities(network)
     variables = numeric_variables(network)
     _note_bounds(variables)
     gum = importlib.import_module("pyagrum")
-    if network.decisions:
+    if network.decisions or network.utilities:
         model = gum.InfluenceDiagram()
         add_chance = model.addChanceNode
     else:
         model = gum.BayesNet(network.name)
         add_chance = model.add
-    for variable in variables:
-        labelled = gum.LabelizedVariable(variable.name, "", list(variable.states))
-        if variable.is_decision:
-            model.addDecisionNode(labelled)
-            continue
-        add_chance(labelled)
+
+    def add_arcs(parents: Labels, name: str) -> None:
         # In a tensor the variable changes fastest, and then the parent added first.
-        for parent in reversed(variable.parents):
-            model.addArc(parent, variable.name)
-        entries = [entry for row in _float_rows(variable) for entry in row]
-        model.cpt(variable.name).fillWith(entries)
+        for parent in reversed(parents):
+            model.addArc(parent, name)
+
+    for variable in variables:
+        name = variable.name
+        add = model.addDecisionNode if variable.is_decision else add_chance
+        add(gum.LabelizedVariable(name, variable.title, list(variable.states)))
+        add_arcs(variable.predecessors, name)
+        if not variable.is_decision:
+            entries = [entry for row in _float_rows(variable) for entry in row]
+            model.cpt(name).fillWith(entries)
+    for utility in numeric_utilities(network):
+        model.addUtilityNode(gum.LabelizedVariable(utility.name, utility.title, 1))
+        add_arcs(utility.parents, utility.name)
+        model.utility(utility.name).fillWith(list(map(float, utility.entries)))
     return model
 
 

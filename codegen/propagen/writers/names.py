@@ -2,12 +2,13 @@
 
 import dataclasses
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypedDict
 
 from propagen.identifiers import UniqueNames
 from propagen.network.gates import Cause, GateVariable
-from propagen.network.parts import Labels, Variable
+from propagen.network.parts import Labels, UtilityTable, Variable
 
 Spelling = Callable[[str], str]
 
@@ -15,6 +16,10 @@ Spelling = Callable[[str], str]
 _SIGNS = {"<=": "le", ">=": "ge", "<": "lt", ">": "gt", "+": "plus", "-": "minus"}
 _SIGN = re.compile(r"[<>]=?|\+|(?<!\w)-")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+def one_line(name: str) -> str:
+    return _UNPRINTABLE.sub(" ", name).strip() or "x"
 
 
 class Respelt(TypedDict):
@@ -29,10 +34,15 @@ class Spellings(NamedTuple):
 
     variable: Spelling
     state: Spelling
+    network: Spelling = one_line
+    # Whether two variables must differ in more than their case.
+    ignore_case: bool = False
 
 
-def one_line(name: str) -> str:
-    return _UNPRINTABLE.sub(" ", name).strip() or "x"
+class Respelling(NamedTuple):
+    variables: list[Variable]
+    utilities: list[UtilityTable]
+    changes: list[Respelt]
 
 
 def word(name: str, letters: str) -> str:
@@ -44,19 +54,38 @@ def word(name: str, letters: str) -> str:
     return joined if re.match(f"[{letters}]", joined) else f"x{joined}"
 
 
+def ascii_word(name: str) -> str:
+    """As an identifier in C."""
+    letters = unicodedata.normalize("NFKD", name)
+    unaccented = "".join(c for c in letters if not unicodedata.combining(c))
+    return word(unaccented, "A-Za-z_")
+
+
 def respelt(
-    variables: Sequence[Variable], spellings: Spellings
-) -> tuple[list[Variable], list[Respelt]]:
-    names = _distinct((variable.name for variable in variables), spellings.variable)
+    variables: Sequence[Variable],
+    utilities: Sequence[UtilityTable],
+    spellings: Spellings,
+) -> Respelling:
+    given = [v.name for v in variables] + [u.name for u in utilities]
+    names = _distinct(given, spellings.variable, spellings.ignore_case)
     states = {v.name: _distinct(v.states, spellings.state) for v in variables}
     changes = []
     for name, written in names.items():
-        pairs = [(None, name, written), *((s, s, w) for s, w in states[name].items())]
+        pairs = [
+            (None, name, written),
+            *((s, s, w) for s, w in states.get(name, {}).items()),
+        ]
         changes += [
             Respelt(variable=name, state=state, written=new)
             for state, old, new in pairs
             if old != new
         ]
+
+    def new_names(old: Labels) -> Labels:
+        return tuple(names[name] for name in old)
+
+    def new_states(parents: Labels) -> tuple[Labels, ...]:
+        return tuple(tuple(states[parent].values()) for parent in parents)
 
     def renamed(variable: Variable) -> Variable:
         def row_labels(labels: Labels) -> Labels:
@@ -69,17 +98,35 @@ def respelt(
             variable,
             name=names[variable.name],
             states=tuple(states[variable.name].values()),
-            parents=tuple(names[parent] for parent in variable.parents),
-            parent_states=tuple(tuple(states[p].values()) for p in variable.parents),
+            parents=new_names(variable.parents),
+            parent_states=new_states(variable.parents),
             undefined=frozenset(map(row_labels, variable.undefined)),
+            knows=new_names(variable.knows),
         )
 
-    return list(map(renamed, variables)), changes
+    def renamed_utility(utility: UtilityTable) -> UtilityTable:
+        return dataclasses.replace(
+            utility,
+            name=names[utility.name],
+            parents=new_names(utility.parents),
+            parent_states=new_states(utility.parents),
+        )
+
+    return Respelling(
+        list(map(renamed, variables)), list(map(renamed_utility, utilities)), changes
+    )
 
 
-def _distinct(given: Iterable[str], spelling: Spelling) -> dict[str, str]:
+def _distinct(
+    given: Iterable[str], spelling: Spelling, ignore_case: bool = False
+) -> dict[str, str]:
     """Names that need no change keep their spelling, and the others avoid them."""
     wishes = {name: spelling(name) for name in given}
     unique = UniqueNames()
-    kept = {name: unique.claim(name) for name, wish in wishes.items() if name == wish}
-    return {name: kept.get(name) or unique.claim(wish) for name, wish in wishes.items()}
+    written = {}
+    for name in sorted(wishes, key=lambda name: name != wishes[name]):
+        wish = wishes[name]
+        key = wish.lower() if ignore_case else wish
+        suffix = unique.claim(key).removeprefix(key)
+        written[name] = wish + suffix
+    return {name: written[name] for name in wishes}

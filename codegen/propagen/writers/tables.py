@@ -20,7 +20,13 @@ from propagen.expressions.entries import (
 from propagen.network.cancelling import entry_value
 from propagen.network.gates import GateVariable
 from propagen.network.model import Network
-from propagen.network.parts import Variable, map_rows, probabilities
+from propagen.network.parts import (
+    UtilityTable,
+    Variable,
+    batched,
+    map_rows,
+    probabilities,
+)
 from propagen.network.rows import ROUNDING
 from propagen.notes import note
 from propagen.runtime import Formula
@@ -32,7 +38,7 @@ _DOUBLE = decimal.Context(prec=17)
 def generations(variables: Iterable[Variable]) -> list[list[Variable]]:
     """The roots, then those with only roots for parents, and so on, each by name."""
     by_name = {variable.name: variable for variable in variables}
-    sorter = graphlib.TopologicalSorter({n: v.parents for n, v in by_name.items()})
+    sorter = graphlib.TopologicalSorter({n: v.predecessors for n, v in by_name.items()})
     sorter.prepare()
     result = []
     while ready := sorter.get_ready():
@@ -46,10 +52,14 @@ def numeric_variables(
 ) -> list[Variable]:
     """Parents first, with only decimals, and with other gates as their tables."""
     values = values_used(network)
+
+    def numbers(row: Row) -> Row:
+        return _decimal_row(tuple(_at_values(entry, network, values) for entry in row))
+
     variables = []
     for generation in generations(network.variables.values()):
         for variable in generation:
-            variable = with_rows(variable, lambda row: _at_values(row, network, values))
+            variable = with_rows(variable, numbers)
             if isinstance(variable, GateVariable) and not keeps_gate(variable):
                 variable = variable.expanded()
             variables.append(with_rows(variable, _decimal_row))
@@ -57,9 +67,32 @@ def numeric_variables(
     return variables
 
 
+def numeric_utilities(network: Network) -> list[UtilityTable]:
+    values = values_used(network)
+
+    def number(entry: Entry) -> Entry:
+        value = _at_values(entry, network, values)
+        return _decimal(value) if isinstance(value, Fraction) else value
+
+    return [
+        dataclasses.replace(utility, entries=tuple(map(number, utility.entries)))
+        for utility in network.utilities.values()
+    ]
+
+
+def with_whole_utilities(network: Network) -> Network:
+    """With all its utilities or none, since a part would pass for the whole."""
+    if not network.left_out_utilities:
+        return network
+    missing = next(iter(network.left_out_utilities))
+    note(f"all utilities are left out, since they are not complete without {missing!r}")
+    return network.without_utilities()
+
+
 def values_used(network: Network) -> dict[str, Number]:
     """The defaults of the parameters in the tables, and of those that they come from."""
     names = {name for v in network.variables.values() for name in v.parameters}
+    names.update(name for u in network.utilities.values() for name in u.parameters)
     underlying = {u for name in names for u in network.parameters[name].underlying}
     missing = sorted(n for n in underlying if network.parameters[n].value is None)
     if missing:
@@ -85,17 +118,20 @@ def rescaled(row: Row) -> Row:
     return tuple(map(to_entry, probabilities(row)))
 
 
+def utility_rows(utility: UtilityTable) -> list[Row]:
+    """A row for each combination of all its parents but the last."""
+    width = len(utility.parent_states[-1]) if utility.parents else 1
+    return list(batched(utility.entries, width))
+
+
 def row_text(row: Row, separator: str = " ") -> str:
     return separator.join(map(entry_text, row))
 
 
-def _at_values(row: Row, network: Network, values: Mapping[str, Number]) -> Row:
-    def value(entry: Entry) -> Entry:
-        if not isinstance(entry, Formula):
-            return entry
-        return _decimal(entry_value(entry, network.parameters, values))
-
-    return _decimal_row(tuple(map(value, row)))
+def _at_values(entry: Entry, network: Network, values: Mapping[str, Number]) -> Entry:
+    if not isinstance(entry, Formula):
+        return entry
+    return _decimal(entry_value(entry, network.parameters, values))
 
 
 def _decimal_row(row: Row) -> Row:

@@ -11,6 +11,7 @@ from propagen.readers.draft import interval_labels
 from propagen.writers.bounds import levels_of
 from propagen.writers.document import Document
 from propagen.writers.names import Spellings, one_line, word
+from propagen.writers.tables import utility_rows
 from propagen.writers.xml_text import add, document_text, table_text
 
 
@@ -19,7 +20,7 @@ def _identifier(name: str) -> str:
     return word(re.sub(r"\s", " ", one_line(name)), "A-Za-z\x80-\U0010ffff")
 
 
-SPELLINGS = Spellings(_identifier, _identifier)
+SPELLINGS = PLAIN_SPELLINGS = Spellings(_identifier, _identifier)
 
 
 def keeps_gate(gate: GateVariable) -> bool:
@@ -40,6 +41,11 @@ def render(document: Document) -> str:
     nodes = add(root, "nodes")
     for variable in document.variables:
         _add_node(nodes, variable)
+    for utility in document.utilities:
+        node = add(nodes, "utility", id=utility.name)
+        if utility.parents:
+            add(node, "parents", " ".join(utility.parents))
+        add(node, "utilities", table_text(utility_rows(utility)))
     extensions = add(root, "extensions")
     genie = add(extensions, "genie", version="1.0", app="propagen", name=document.title)
     for name, (x, y) in document.positions().items():
@@ -59,8 +65,8 @@ def _add_node(nodes: Element, variable: Variable) -> None:
         add(node, "state", id=state)
     if variable.intervals:
         add(node, "intervals", " ".join(levels_of(variable.intervals)))
-    if variable.parents:
-        add(node, "parents", " ".join(variable.parents))
+    if variable.predecessors:
+        add(node, "parents", " ".join(variable.predecessors))
     if isinstance(variable, GateVariable):
         _add_strengths(node, variable)
     elif not variable.is_decision:
@@ -71,7 +77,8 @@ def _add_strengths(node: Element, gate: GateVariable) -> None:
     strengths: list[int] = []
     rows: list[Row] = []
     for effects in gate.effects().values():
-        # Each parent's states are listed with an idle one last.
+        # An idle state's row goes last. One exchange is its own inverse, so the order
+        # of the rows is also the position of each state's row.
         order = list(range(len(effects)))
         idle = max(state for state in order if effects[state] == gate.no_effect)
         order[idle], order[-1] = order[-1], order[idle]

@@ -16,7 +16,9 @@ from propagen.writers.files import write
 @click.argument("output", type=options.FILE)
 @options.set_option
 @click.option(
-    "--plain", is_flag=True, help="Write only tables of numbers, as any tool reads."
+    "--plain",
+    is_flag=True,
+    help="Write only tables of numbers and simple names, as any tool reads.",
 )
 @options.force_option
 @options.format_option()

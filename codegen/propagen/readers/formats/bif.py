@@ -6,11 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from lark import Token
 
-from propagen.network.parts import Labels, Node, Parameter
+from propagen.network.parts import Labels, LeftOutUtility, Node, Parameter, Utility
 from propagen.readers.draft import Draft
 from propagen.readers.formats.bif_gates import Statement, gate
+from propagen.readers.formats.bif_utilities import declared_family, utility_of
 from propagen.readers.names import split_labels
-from propagen.readers.statements import BLOCK_NAME, FAMILY, discrete_type, family_in
+from propagen.readers.properties import read_property, texts_of
+from propagen.readers.statements import (
+    BLOCK_NAME,
+    FAMILY,
+    discrete_type,
+    family_in,
+    listed_names,
+)
 from propagen.readers.syntax import C_COMMENT, STRING, Branch, Syntax, line_of, unquote
 from propagen.readers.tables import Family, LabelledTable
 
@@ -23,7 +31,8 @@ _NEXT_STATEMENT = (
 
 _GRAMMAR = rf"""
 start: _block*
-_block: network | variable | probability | gate | decision | parameter | question | ";"
+_block: network | variable | probability | gate | decision | utility
+    | parameter | question | ";"
 network: "network" [NAME] "{{" (PROPERTY | _block)* "}}"
 variable: "variable" NAME "{{" (PROPERTY | type)* "}}"
 type: "type" KIND ["[" COUNT "]"] ["{{" STATES "}}"] ";"?
@@ -31,7 +40,9 @@ probability: "probability" FAMILY "{{" (PROPERTY | ROW | list)* "}}"
 !list: ("table" | "default") ENTRIES ";"
 gate: "gate" NAME "{{" (PROPERTY | ROW | rule)* "}}"
 rule: KEYWORD [ENTRIES] ";"
-decision: "decision" NAME "{{" PROPERTY* "}}"
+decision: "decision" NAME "{{" (PROPERTY | knows)* "}}"
+knows: "knows" NAMES ";"
+utility: "utility" FAMILY "{{" (PROPERTY | ROW | list)* "}}"
 parameter: "parameter" NAME "{{" (PROPERTY | setting)* "}}"
 !setting: ("value" | "range" | "formula") ENTRIES ";"
 !question: ("evidence" | HYPOTHESIS) [NAME] "{{" [STATES] "}}"
@@ -43,6 +54,7 @@ KIND: /[a-z]+/
 KEYWORD: /(?!property\b)[a-z]++(?:-[a-z]++)?/
 COUNT: /[0-9]+/
 STATES: /(?:{STRING}|[^{{}}])++/
+NAMES: /(?:{STRING}|[^;{{}}])++/
 FAMILY: /{FAMILY}/
 ROW: /\({_LABELS}\)[^;{{}}]*+;/
 ENTRIES: /[^;{{}}]++/
@@ -62,7 +74,7 @@ _FUNCTION = re.compile(r'property[\s"]+function[\s=]+(max|plus)\b')
 
 
 def read(draft: Draft) -> None:
-    tables, others = [], []
+    tables, utilities, others = [], [], []
     for block in _blocks(_SYNTAX.parse(draft.source)):
         head = block.children[0]
         if block.data == "network":
@@ -73,6 +85,8 @@ def read(draft: Draft) -> None:
             draft.parameters.append(_parameter(draft, *block.children))
         elif block.data == "probability":
             tables.append(block)
+        elif block.data == "utility":
+            utilities.append(block)
         elif block.data in ("gate", "decision"):
             others.append(block)
         elif head == "evidence":
@@ -83,6 +97,7 @@ def read(draft: Draft) -> None:
     families = [family_in(draft, block.children[0]) for block in tables]
     for family, block in zip(families, tables):
         draft.nodes.append(reader.node(family, _statements(block)))
+    draft.nodes += [_utility(draft, reader, *block.children) for block in utilities]
 
 
 def _blocks(parent: Branch) -> Iterator[Branch]:
@@ -104,9 +119,25 @@ def _statements(block: Branch) -> Iterator[Token | Branch]:
 def _declare(draft: Draft, head: Token, *statements: Token | Branch) -> None:
     count, states, line = discrete_type(draft, head, statements)
     draft.declare(unquote(head), split_labels(states, count), line, count)
+    for text, line in _properties(statements):
+        read_property(draft, unquote(head), text, line)
+
+
+def _properties(statements: Iterable[Token | Branch]) -> Iterator[tuple[str, int]]:
     for item in statements:
-        if isinstance(item, Token):
-            draft.read_property(unquote(head), item.removeprefix("property"), item.line)
+        if isinstance(item, Token) and item.type == "PROPERTY":
+            yield item.removeprefix("property"), line_of(item)
+
+
+def _utility(
+    draft: Draft, reader: "_TableReader", header: Token, *statements: Token | Branch
+) -> Utility | LeftOutUtility:
+    family = declared_family(draft, header)
+    for text, line in _properties(statements):
+        if reason := texts_of("left_out", text):
+            return LeftOutUtility(family.name, " ".join(reason))
+        read_property(draft, family.name, text, line)
+    return utility_of(family, reader.node(family, statements))
 
 
 def _parameter(draft: Draft, head: Token, *statements: Token | Branch) -> Parameter:
@@ -136,7 +167,11 @@ def _parameter(draft: Draft, head: Token, *statements: Token | Branch) -> Parame
 def _add_gate_or_decision(draft: Draft, block: Branch) -> None:
     head, *items = block.children
     if block.data == "decision":
-        draft.decide(unquote(head), head.line)
+        draft.declare_decision(unquote(head), head.line)
+        for item in items:
+            if not isinstance(item, Token):
+                (known,) = item.children
+                draft.inform(unquote(head), listed_names(draft, known, known.line))
         return
     statements = []
     for item in items:

@@ -29,6 +29,7 @@ ROW: /[^;{{}}]++;/
 _SYNTAX = Syntax("DSC", _GRAMMAR, C_COMMENT, STRING)
 
 _STATE = re.compile(rf'{STRING}|[^\s,"]+')
+_TITLE = re.compile(rf"name\s*+(?:[:=]|is\b)\s*+({STRING})")
 _ROW = re.compile(r"(?:\(([^()]*+)\)|(default|function|type)\b)?\s*+[:=]?([^;]*+);")
 
 
@@ -56,6 +57,9 @@ def _declare(draft: Draft, head: Token, *statements: Token | Branch) -> None:
     labels = list(map(unquote, _STATE.findall(states)))
     labels = labels or draft.numbered_states(count or 0, head.line)
     draft.declare(unquote(head), labels, head.line, count)
+    for item in statements:
+        if isinstance(item, Token) and (title := _TITLE.match(item)):
+            draft.set_title(unquote(head), unquote(title[1]))
 
 
 def _node(draft: Draft, family: Family, statements: list[Token]) -> Node:

@@ -10,6 +10,7 @@ from propagen.readers.draft import Draft, interval_labels
 from propagen.readers.names import split_at_bar
 from propagen.readers.syntax import unquote
 from propagen.readers.tables import Family
+from propagen.readers.utilities import numeric_utility
 
 # The sign in a name such as `Humidity (%)` starts no comment.
 _COMMENT = r"%(?!(?<=[(\[]%)[)\]])[^\n]*"
@@ -18,6 +19,8 @@ _DECLARATION = re.compile(
     r"(?:(discrete|continuous|temporal)\s+)?(node|decision|utility|function)\s+(.+)",
     re.DOTALL,
 )
+# `temporal T_A : A` stands for A in the slice before.
+_TEMPORAL_CLONE = re.compile(r"temporal\s+(?:node\s+)?(\w+)\s*:")
 _POTENTIAL = re.compile(r"potential\s*\((.*)\)", re.DOTALL)
 # aGrUM ends each row with `% parent=state   parent=state   `.
 _ROW_COMMENT = re.compile(r"\);?   % (.*=.*)")
@@ -31,9 +34,18 @@ def read(draft: Draft) -> None:
             potentials.append(block)
         else:
             _declare(draft, block, in_comments)
-    chance = [b for b in potentials if not draft.needs_no_table(_head(b)[0])]
-    families = [_family(draft, block) for block in chance]
-    for family, block in zip(families, chance):
+    tables = []
+    for block in potentials:
+        name, listed = _head(block)
+        if name in draft.decisions:
+            draft.inform(name, draft.names_in(listed, block.line))
+        elif name not in draft.utilities:
+            tables.append((_family(draft, block), block))
+        elif data := block.fields.get("data"):
+            parents = draft.names_in(listed, block.line, len(data.flat.split()))
+            utility = numeric_utility(draft, name, parents, data.flat, data.line)
+            draft.nodes.append(utility)
+    for family, block in tables:
         draft.nodes.append(_node(draft, family, block))
 
 
@@ -59,6 +71,8 @@ def _declarations(draft: Draft, file: Block) -> Iterator[Block]:
 def _declare(draft: Draft, block: Block, in_comments: dict[str, list[str]]) -> None:
     if block.words[0] == "instance" and len(block.words) > 1:
         raise draft.unsupported(block.words[1], "instance", block.line)
+    if clone := _TEMPORAL_CLONE.match(block.head):
+        raise draft.unsupported(clone[1], "temporal", block.line)
     declaration = _DECLARATION.fullmatch(block.head)
     if declaration is None:
         cause = f"expected `node NAME` or `potential (...)`, not {block.head[:40]!r}"
@@ -67,8 +81,9 @@ def _declare(draft: Draft, block: Block, in_comments: dict[str, list[str]]) -> N
     for word in (category, kind):
         if word in ("continuous", "temporal", "function"):
             raise draft.unsupported(name, word, block.line)
+    draft.set_title(name, block.text("label"))
     if kind == "utility":
-        draft.leave_out_utility(name, block.line)
+        draft.declare_utility(name, block.line)
         return
     labels = block.labels("states")
     commented = in_comments.get(name, [])
@@ -82,7 +97,7 @@ def _declare(draft: Draft, block: Block, in_comments: dict[str, list[str]]) -> N
     if block.value("subtype") == "interval":
         draft.set_levels(name, block.items("state_values"))
     if kind == "decision":
-        draft.decide(name, block.line)
+        draft.declare_decision(name, block.line)
 
 
 def _implied_states(draft: Draft, block: Block, labels: list[str]) -> list[str]:

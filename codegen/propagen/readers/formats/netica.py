@@ -12,6 +12,7 @@ from propagen.readers.blocks import Block, BlockSyntax, Field
 from propagen.readers.draft import Draft, interval_labels
 from propagen.readers.syntax import C_COMMENT
 from propagen.readers.tables import Family
+from propagen.readers.utilities import numeric_utility
 
 _SINGLE_KEYS = {"kind", "discrete", "states", "levels", "parents", "probs", "functable"}
 _SYNTAX = BlockSyntax("DNE", C_COMMENT, _SINGLE_KEYS)
@@ -33,15 +34,19 @@ def read(draft: Draft) -> None:
     nodes = list(_nodes(draft, nets[0]))
     chance = [node for _, node in nodes if _kind(node) == "nature"]
     parents = {parent for node in chance for parent in node.items("parents")}
-    variables = []
+    constants = {name for name, node in nodes if _kind(node) in _CONSTANT_KINDS}
+    variables, utilities = [], []
     for name, node in nodes:
-        if _kind(node) in _CONSTANT_KINDS and name not in parents:
+        draft.set_title(name, node.text("title"))
+        if name in constants and name not in parents:
             draft.remark("constant nodes that are no parents are left out", node.line)
         elif _kind(node) == "utility":
-            draft.leave_out_utility(name, node.line)
+            draft.declare_utility(name, node.line)
+            utilities.append((name, node))
         elif _kind(node) == "decision":
             _declare(draft, name, node)
-            draft.decide(name, node.line)
+            draft.declare_decision(name, node.line)
+            draft.inform(name, [p for p in node.items("parents") if p not in constants])
         else:
             _declare(draft, name, node)
             variables.append((name, node))
@@ -50,6 +55,11 @@ def read(draft: Draft) -> None:
     ]
     for family, (_, node) in zip(families, variables):
         draft.nodes.append(_node(draft, family, node))
+    for name, node in utilities:
+        if table := _table(draft, node):
+            text = table.flat.replace(",", " ")
+            given = node.items("parents")
+            draft.nodes.append(numeric_utility(draft, name, given, text, table.line))
 
 
 def _nodes(draft: Draft, net: Block) -> Iterator[tuple[str, Block]]:
@@ -104,6 +114,8 @@ def _declare(draft: Draft, name: str, node: Block) -> None:
     if "numstates" in node.fields:
         count = draft.whole_number(node.value("numstates"), "numstates", node.line)
     draft.declare(name, _states(draft, node, levels, count), node.line, count)
+    if "states" in node.fields:
+        draft.set_state_titles(name, node.slots("statetitles"))
     if _is_continuous(node):
         draft.set_levels(name, node.items("levels"))
     for key in ("evidence", "likelihood", "value"):
@@ -130,16 +142,21 @@ def _states(
     return [title or default for title, default in pairs if title or default]
 
 
-def _node(draft: Draft, family: Family, node: Block) -> Node:
+def _table(draft: Draft, node: Block) -> Field | None:
     table = node.fields.get("probs") or node.fields.get("functable")
+    if table and "equation" in node.fields and node.value("EqnDirty") == "TRUE":
+        message = "an equation has changed since its table was built; the table is used"
+        draft.remark(message, node.line)
+    return table
+
+
+def _node(draft: Draft, family: Family, node: Block) -> Node:
+    table = _table(draft, node)
     if table is None:
         if "equation" in node.fields:
             raise draft.unsupported(family.name, "equation", node.line)
         return family.without_table("has neither `probs` nor `functable`")
     table = table._replace(text=_UNDEFINED.sub("@undef", table.text))
-    if "equation" in node.fields and node.value("EqnDirty") == "TRUE":
-        message = "an equation has changed since its table was built; the table is used"
-        draft.remark(message, node.line)
     text = table.flat.replace(",", " ")
     if "probs" not in node.fields or text.lstrip().startswith("#"):
         words = text.split()

@@ -4,17 +4,18 @@ import itertools
 import re
 
 from propagen.network.declarations import Declaration
-from propagen.network.parts import Node, batched
+from propagen.network.parts import Decision, Node, batched
 from propagen.network.readings import intervals_in
 from propagen.readers.draft import Draft, interval_labels
 from propagen.readers.formats.xdsl_dynamic import Timeline
 from propagen.readers.formats.xdsl_noisy_max import noisy_max_node
+from propagen.readers.formats.xdsl_utilities import UTILITY_KINDS, add_utilities
 from propagen.readers.tables import Family
 from propagen.readers.xml_tree import Element
 from propagen.runtime import unknown_name
 
-_CHANCE_KINDS = ("cpt", "deterministic", "noisymax")
-_UTILITY_KINDS = ("utility", "mau")
+_TABLE_KINDS = ("cpt", "deterministic")
+_VARIABLE_KINDS = (*_TABLE_KINDS, "noisymax", "decision")
 _KIND_NAMES = {"noisyadder": "noisy-adder"}
 # The last version of aGrUM that is known to write the first parent fastest.
 _REVERSING_AGRUM = (3, 3, 1)
@@ -30,10 +31,13 @@ def read(draft: Draft, root: Element) -> None:
     order_matters = any(family.parent_order_matters for family, _ in tables)
     from_agrum = order_matters and _is_from_agrum(draft, root)
     for family, element in tables:
-        if from_agrum:
+        if from_agrum and element.tag == "cpt":
             draft.nodes.append(_agrum_node(family, element.one("probabilities")))
         else:
             draft.nodes.append(_node(draft, family, element))
+    add_utilities(draft, timeline, elements)
+    for part in root.all("extensions"):
+        _read_titles(draft, part)
     if timeline.plate:
         draft.repeat(timeline.plate, timeline.slices)
     for cases in root.all("cases"):
@@ -41,11 +45,10 @@ def read(draft: Draft, root: Element) -> None:
 
 
 def _declare(draft: Draft, element: Element) -> None:
-    if element.tag in _UTILITY_KINDS:
-        draft.leave_out_utility(element.id, element.line)
+    if element.tag in UTILITY_KINDS:
+        draft.declare_utility(element.id, element.line)
         return
-    if element.tag != "decision":
-        _check_kind(draft, element)
+    _check_kind(draft, element)
     ids = [state.id for state in element.all("state")]
     spans = interval_labels(element.words("intervals"))
     implied = spans or element.words("pointvalues")
@@ -55,12 +58,17 @@ def _declare(draft: Draft, element: Element) -> None:
     intervals = intervals_in(tuple(spans))
     if len(intervals) == len(ids):
         draft.intervals[element.id] = intervals
-    if element.tag == "decision":
-        draft.decide(element.id, element.line)
+
+
+def _read_titles(draft: Draft, part: Element) -> None:
+    for node in part.all("node"):
+        draft.set_title(node.id, " ".join(node.texts("name")))
+    for inner in part.all("genie", "submodel"):
+        _read_titles(draft, inner)
 
 
 def _check_kind(draft: Draft, element: Element) -> None:
-    if element.tag not in _CHANCE_KINDS:
+    if element.tag not in _VARIABLE_KINDS:
         kind = _KIND_NAMES.get(element.tag, element.tag)
         raise draft.unsupported(element.id, kind, element.line)
 
@@ -68,25 +76,25 @@ def _check_kind(draft: Draft, element: Element) -> None:
 def _tables(
     draft: Draft, timeline: Timeline, elements: list[Element]
 ) -> list[tuple[Family, Element]]:
-    """Each chance node's table, and then the tables for later time slices."""
+    """Each variable's family, and then those for later time slices."""
     first: dict[str, Family] = {}
     tables = []
     for element in elements:
-        if not draft.needs_no_table(element.id):
+        if element.id not in draft.utilities:
             parents = _parents(draft, element)
             first[element.id] = draft.members(element.id, parents, element.line)
             draft.claim(element.id, element.line)
             tables.append((timeline.placed(first[element.id]), element))
     timeline.check_tables(list(first.values()))
     for element in timeline.tables:
-        if draft.needs_no_table(element.id):
+        if element.id in draft.utilities:
             continue
         if element.id not in first:
             raise draft.error(unknown_name("variable", element.id, first), element.line)
         _check_kind(draft, element)
         tables.append((timeline.later_family(first[element.id], element), element))
     for family, element in tables:
-        if element.tag != "noisymax":
+        if element.tag in _TABLE_KINDS:
             draft.count_entries(family)
     return tables
 
@@ -101,6 +109,8 @@ def _parents(draft: Draft, element: Element) -> list[str]:
 
 
 def _node(draft: Draft, family: Family, element: Element) -> Declaration:
+    if element.tag == "decision":
+        return Decision(family.name, family.states, family.place, knows=family.parents)
     if element.tag == "cpt":
         table = element.one("probabilities")
         return family.from_rows(table.text, table.line)

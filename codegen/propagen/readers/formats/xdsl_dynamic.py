@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from propagen.errors import InputError
 from propagen.readers.draft import Draft
 from propagen.readers.tables import Family
 from propagen.readers.xml_tree import Element
@@ -24,6 +25,7 @@ class Timeline:
         self.plate = {name for name, kind in self._kinds.items() if kind == "plate"}
         sections = root.all("dynamic")
         self.tables = [table for section in sections for table in section.children]
+        self._with_tables = {table.id for table in self.tables}
         self.slices = self._slices(sections, root.line) if self.plate else 0
 
     def placed(self, family: Family) -> Family:
@@ -58,6 +60,13 @@ class Timeline:
         ordinary = [name for name in first.parents if self._kinds[name] != "anchor"]
         family = draft.members(first.name, [*ordinary, *earlier], table.line)
         return family._replace(parents=(*ordinary, *(f"{n}[-{lag}]" for n in earlier)))
+
+    def check_utility(self, node: Element) -> None:
+        """GeNIe has no utilities over time, so only the plain cases have a meaning."""
+        if node.id in self._with_tables:
+            raise InputError("it has temporal arcs")
+        if node.tag != "utility" and self.plate:
+            raise InputError("it combines utilities in a dynamic network")
 
     def check_tables(self, families: Sequence[Family]) -> None:
         """Refuses what neither GeNIe's manual nor its files settle."""

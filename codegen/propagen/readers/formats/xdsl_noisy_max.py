@@ -8,7 +8,7 @@ from propagen.readers.tables import Family
 def noisy_max_node(
     family: Family, strengths: list[int], parameters: str, line: int
 ) -> NoisyMax:
-    """`strengths` lists each parent's states in the order of their parameter rows."""
+    """`strengths` has, for each state of each parent, the position of its row."""
     sizes = [len(states) for states in family.parent_states]
     strengths = strengths or [state for size in sizes for state in range(size)]
     if len(strengths) != sum(sizes):
@@ -22,14 +22,15 @@ def noisy_max_node(
     start = 0
     for parent, states in zip(family.parents, family.parent_states):
         end = start + len(states)
-        by_state = dict(zip(strengths[start:end], rows[start:end]))
-        if sorted(by_state) != list(range(len(states))):
+        positions = strengths[start:end]
+        if sorted(positions) != list(range(len(states))):
             cause = f"has strengths that do not list each state of {parent!r} once"
             raise family.error(cause)
+        by_state = {state: rows[start + at] for state, at in zip(states, positions)}
         active = [state for state, row in by_state.items() if _has_effect(row)]
         # A parent with no effect at all keeps its arc.
-        for state in active or [strengths[start]]:
-            causes[parent, states[state]] = by_state[state]
+        for state in active or [states[positions.index(0)]]:
+            causes[parent, state] = by_state[state]
         start = end
     return NoisyMax(family.name, family.states, causes, leak, family.place)
 

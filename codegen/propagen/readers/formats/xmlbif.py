@@ -2,7 +2,9 @@
 
 from propagen.network.parts import Node
 from propagen.readers.draft import Draft
+from propagen.readers.properties import read_property
 from propagen.readers.tables import Family, LabelledTable
+from propagen.readers.utilities import numeric_utility
 from propagen.readers.xml_tree import Element
 
 _TYPES = ("nature", "chance", "discrete", "decision", "utility")
@@ -18,16 +20,17 @@ def read(draft: Draft, root: Element) -> None:
     draft.name = " ".join(network.texts("name"))
     for variable in network.all("variable"):
         _declare(draft, variable)
-    tables = [
-        table
-        for table in network.all("definition", "probability")
-        if not draft.needs_no_table(table.one("for").text.strip())
-    ]
-    families = [
-        draft.family(table.one("for").text.strip(), table.texts("given"), table.line)
-        for table in tables
-    ]
-    for family, table in zip(families, tables):
+    tables = []
+    for table in network.all("definition", "probability"):
+        name, given = table.one("for").text.strip(), table.texts("given")
+        if name in draft.decisions:
+            draft.inform(name, given)
+        elif name in draft.utilities:
+            text = " ".join(table.texts("table"))
+            draft.nodes.append(numeric_utility(draft, name, given, text, table.line))
+        else:
+            tables.append((draft.family(name, given, table.line), table))
+    for family, table in tables:
         if version == "0.3" or table.tag == "definition":
             entries = table.one("table")
             draft.nodes.append(family.from_rows(entries.text, entries.line))
@@ -43,13 +46,13 @@ def _declare(draft: Draft, variable: Element) -> None:
         if kind not in _TYPES:
             raise draft.unsupported(name, kind, variable.line)
     if "utility" in kinds:
-        draft.leave_out_utility(name, variable.line)
-        return
-    draft.declare(name, variable.texts("outcome", "value"), variable.line)
+        draft.declare_utility(name, variable.line)
+    else:
+        draft.declare(name, variable.texts("outcome", "value"), variable.line)
     if "decision" in kinds:
-        draft.decide(name, variable.line)
+        draft.declare_decision(name, variable.line)
     for item in variable.all("property"):
-        draft.read_property(name, item.text, item.line)
+        read_property(draft, name, item.text, item.line)
     for item in variable.all("obs"):
         draft.ignore_finding(item.line)
 
