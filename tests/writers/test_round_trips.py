@@ -1,7 +1,6 @@
 """What is saved reads back the same, in propagen and in other libraries."""
 
 import random
-import re
 
 import pytest
 from writer_samples import ENDINGS, GATED, PLAIN, TF, entries, like
@@ -165,16 +164,6 @@ def test_other_libraries_never_average_over_a_decision():
         propagen.to_pgmpy(network)
 
 
-def pyagrum_takes(network, ending):
-    """It needs two states, and in BIF it knows no quotes and reserves its keywords."""
-    variables = network.variables.values()
-    if any(len(variable.states) < 2 for variable in variables):
-        return False
-    words = [*network.variables, *(s for v in variables for s in v.states)]
-    plain = all(re.fullmatch(r"[A-Za-z]\w*", w, re.ASCII) for w in words)
-    return ending != "bif" or (plain and "default" not in words)
-
-
 def test_public_files(public_data, tmp_path):
     """Equal tables give equal marginals, with any evidence."""
     elsewhere = dict.fromkeys(ENDINGS, 0)
@@ -190,10 +179,13 @@ def test_public_files(public_data, tmp_path):
             expected = entries(network, saved["respelt"])
             assert close(entries(back), expected, 1e-14), (file, ending)
             assert len(back.decisions) == len(network.decisions)
+            assert len(back.utilities) == len(network.utilities)
+            assert not network.left_out_utilities
             if network.decisions or len(network.variables) > 100:
                 continue
-            if ending in ("bifxml", "xdsl") or pyagrum_takes(network, ending):
-                propagen.write(network, path, plain=True)
+            if all(len(v.states) > 1 for v in network.variables.values()):
+                saved = propagen.write(network, path, plain=True)
+                expected = entries(network, saved["respelt"])
                 found = entries(read_elsewhere(path))
                 assert close(found, expected, 1e-6), (file, ending)
                 elsewhere[ending] += 1

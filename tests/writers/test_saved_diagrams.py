@@ -19,7 +19,7 @@ def voyage(first_catch, parameters=()):
         SEA,
         Decision("Sail", TF, knows=["Sea"]),
         Utility("Catch", catch, ["Sea", "Sail"]),
-        Utility("Berth", [-1.5]),
+        Utility("Berth", [-1.5, -1.5], ["Sail"]),
     ]
     return Network(nodes, parameters)
 
@@ -42,13 +42,18 @@ def test_names_are_respelt_throughout_a_diagram(tmp_path, ending):
         Decision("node", TF, knows=["a b"]),
         Utility("a_b", [1, 2, 3, 4], ["node", "a b"]),
         Utility("net gain", [5, 6], ["a b"]),
+        Utility("sunk", [-7]),
     ]
     propagen.write(Network(nodes), tmp_path / f"a.{ending}")
     back = propagen.read(tmp_path / f"a.{ending}")
     (decision,) = back.decisions
     (known,) = back.variables[decision].knows
     tables = [(u.parents, u.entries) for u in back.utilities.values()]
-    assert tables == [((decision, known), (1, 2, 3, 4)), ((known,), (5, 6))]
+    assert tables == [
+        ((decision, known), (1, 2, 3, 4)),
+        ((known,), (5, 6)),
+        ((), (-7,)),
+    ]
 
 
 def test_pyagrum_solves_the_model_and_the_file(tmp_path):

@@ -82,7 +82,8 @@ class Draft:
 
     def set_title(self, name: str, title: str) -> None:
         """Authors break a title's lines to fit a box of their own editor."""
-        self._titles[name] = " ".join(title.split())
+        if title != name:
+            self._titles[name] = " ".join(title.split())
 
     def set_state_titles(self, name: str, titles: Sequence[str]) -> None:
         if len(titles) == len(self.states.get(name, ())):

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from propagen.expressions.entries import entry_text, to_entry
+from propagen.expressions.entries import to_entry, written_text
 from propagen.expressions.text import expression_text
+from propagen.expressions.tree import names_in
 from propagen.network.gates import GateVariable
 from propagen.network.parts import (
     Labels,
@@ -61,7 +62,9 @@ PLAIN_SPELLINGS = Spellings(
 
 def render(document: Document) -> str:
     blocks = [_block(f"network {_name(document.title)}", [])]
-    blocks += map(_parameter, document.parameters)
+    formulas = [p.formula for p in document.parameters if p.formula]
+    in_formulas = {name for formula in formulas for name in names_in(formula)}
+    blocks += (_parameter(p, p.name in in_formulas) for p in document.parameters)
     blocks += map(_declaration, document.variables)
     blocks += (_definition(v, document.extended) for v in document.variables)
     blocks += map(_utility, document.utilities)
@@ -85,14 +88,16 @@ def _names(names: Iterable[str]) -> str:
     return ", ".join(map(_name, names))
 
 
-def _parameter(parameter: Parameter) -> str:
+def _parameter(parameter: Parameter, in_formula: bool) -> str:
     head = f"parameter {parameter.name}"
     if parameter.formula:
         return _block(head, [f"formula {expression_text(parameter.formula)}"])
     statements = []
     if parameter.value is not None:
-        statements.append(f"value {entry_text(parameter.value)}")
-    if parameter.range != (0, 1):
+        statements.append(f"value {written_text(parameter.value)}")
+    # Without its range, this one could be held at its value.
+    needs_range = in_formula and parameter.value is not None
+    if needs_range or parameter.range != (0, 1):
         statements.append(f"range {row_text(parameter.range, ', ')}")
     return _block(head, statements)
 

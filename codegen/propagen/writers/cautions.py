@@ -1,11 +1,11 @@
 """Notes on what other tools would make of a saved file."""
 
-import itertools
 from collections.abc import Iterator
 
 from propagen.network.gates import GateVariable
 from propagen.network.parts import Variable
 from propagen.writers.document import Document
+from propagen.writers.tables import first_parent_fastest
 
 # What a note says, and the names that it is about.
 Remark = tuple[str, list[str]]
@@ -36,6 +36,5 @@ def _order_matters(variable: Variable) -> bool:
     """Whether its table changes when it is read with the first parent fastest."""
     if isinstance(variable, GateVariable) or len(variable.parents) < 2:
         return False
-    rows = dict(variable.labelled_rows())
-    misread = itertools.product(*reversed(variable.parent_states))
-    return any(rows[labels[::-1]] != row for labels, row in zip(misread, variable.rows))
+    rows = variable.rows
+    return tuple(first_parent_fastest(rows, variable.parent_states)) != rows

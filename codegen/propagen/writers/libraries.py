@@ -5,10 +5,11 @@ from typing import Any
 
 from propagen.errors import InputError
 from propagen.network.model import Network
-from propagen.network.parts import Labels, Variable, map_rows, probabilities
+from propagen.network.parts import Variable, map_rows, probabilities
 from propagen.notes import note
 from propagen.text.names import abridged
 from propagen.writers.tables import (
+    first_parent_fastest,
     numeric_utilities,
     numeric_variables,
     with_whole_utilities,
@@ -61,24 +62,21 @@ def to_pyagrum(network: Network) -> Any:
     else:
         model = gum.BayesNet(network.name)
         add_chance = model.add
-
-    def add_arcs(parents: Labels, name: str) -> None:
-        # In a tensor the variable changes fastest, and then the parent added first.
-        for parent in reversed(parents):
-            model.addArc(parent, name)
-
     for variable in variables:
         name = variable.name
         add = model.addDecisionNode if variable.is_decision else add_chance
         add(gum.LabelizedVariable(name, variable.title, list(variable.states)))
-        add_arcs(variable.predecessors, name)
+        for parent in variable.predecessors:
+            model.addArc(parent, name)
         if not variable.is_decision:
-            entries = [entry for row in _float_rows(variable) for entry in row]
-            model.cpt(name).fillWith(entries)
+            rows = first_parent_fastest(_float_rows(variable), variable.parent_states)
+            model.cpt(name).fillWith([entry for row in rows for entry in row])
     for utility in numeric_utilities(network):
         model.addUtilityNode(gum.LabelizedVariable(utility.name, utility.title, 1))
-        add_arcs(utility.parents, utility.name)
-        model.utility(utility.name).fillWith(list(map(float, utility.entries)))
+        for parent in utility.parents:
+            model.addArc(parent, utility.name)
+        entries = first_parent_fastest(utility.entries, utility.parent_states)
+        model.utility(utility.name).fillWith(list(map(float, entries)))
     return model
 
 

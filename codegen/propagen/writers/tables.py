@@ -4,7 +4,8 @@ import dataclasses
 import decimal
 import functools
 import graphlib
-from collections.abc import Callable, Iterable, Mapping
+import itertools
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
@@ -14,13 +15,15 @@ from propagen.expressions.entries import (
     Entry,
     Number,
     Row,
-    entry_text,
     to_entry,
+    written_text,
 )
-from propagen.network.cancelling import entry_value
+from propagen.network.computing import rational_value
 from propagen.network.gates import GateVariable
 from propagen.network.model import Network
 from propagen.network.parts import (
+    Labels,
+    T,
     UtilityTable,
     Variable,
     batched,
@@ -93,7 +96,7 @@ def values_used(network: Network) -> dict[str, Number]:
     """The defaults of the parameters in the tables, and of those that they come from."""
     names = {name for v in network.variables.values() for name in v.parameters}
     names.update(name for u in network.utilities.values() for name in u.parameters)
-    underlying = {u for name in names for u in network.parameters[name].underlying}
+    underlying = _underlying(names, network)
     missing = sorted(n for n in underlying if network.parameters[n].value is None)
     if missing:
         raise InputError(
@@ -124,14 +127,28 @@ def utility_rows(utility: UtilityTable) -> list[Row]:
     return list(batched(utility.entries, width))
 
 
+def first_parent_fastest(rows: Sequence[T], parent_states: Sequence[Labels]) -> list[T]:
+    """A table's rows in pyAgrum's order."""
+    by_labels = dict(zip(itertools.product(*parent_states), rows))
+    order = itertools.product(*reversed(parent_states))
+    return [by_labels[labels[::-1]] for labels in order]
+
+
 def row_text(row: Row, separator: str = " ") -> str:
-    return separator.join(map(entry_text, row))
+    return separator.join(map(written_text, row))
 
 
 def _at_values(entry: Entry, network: Network, values: Mapping[str, Number]) -> Entry:
     if not isinstance(entry, Formula):
         return entry
-    return _decimal(entry_value(entry, network.parameters, values))
+    point = {
+        name: Fraction(values[name]) for name in _underlying(entry.parameters, network)
+    }
+    return _decimal(rational_value(entry, network.parameters, point))
+
+
+def _underlying(names: Iterable[str], network: Network) -> set[str]:
+    return {u for name in names for u in network.parameters[name].underlying}
 
 
 def _decimal_row(row: Row) -> Row:

@@ -160,7 +160,9 @@ def _parameter(draft: Draft, head: Token, *statements: Token | Branch) -> Parame
             raise draft.error(cause, head.line)
         return Parameter(name, place=place, formula=settings["formula"][0])
     value = settings["value"][0] if "value" in settings else None
-    low, high = settings.get("range", ("0", "1"))
+    if "range" not in settings:
+        return Parameter(name, value, place=place)
+    low, high = settings["range"]
     return Parameter(name, value, (low, high), place)
 
 
