@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from propagen.formulas.positive_form import (
+from propagen.expressions.positive_form import (
     Polynomial,
     PositiveForms,
     Remainder,
