@@ -11,7 +11,7 @@ from builders import binary
 
 from propagen import InputError, Network, Parameter
 from propagen.expressions.accuracy import complement
-from propagen.expressions.evaluation import evaluate, gradient, to_sympy
+from propagen.expressions.computation import Computation
 from propagen.expressions.intervals import enclose
 from propagen.expressions.parsing import parse_formula
 from propagen.expressions.text import FUNCTIONS, expression_text
@@ -46,6 +46,15 @@ def derived(formula, **values):
     return network_with(Parameter("q", formula=formula), *underlying).parameters["q"]
 
 
+def evaluate(expression, point):
+    return Computation(expression).values(point)
+
+
+def gradient(expression, point):
+    computation = Computation(expression)
+    return {n: computation.derivative(n).value(point) for n in computation.names}
+
+
 def truth(expression, point):
     values = {name: sympy.Float(value, 200) for name, value in point.items()}
     return pytest.approx(float(expression.subs(values)), rel=1e-12, abs=0)
@@ -61,7 +70,6 @@ def test_values_and_gradients_keep_their_digits(text, point):
     assert evaluate(complement(q.definition), floats) == truth(1 - exact, point)
     assert float(q.value) == truth(exact, point)
     assert float(1 - q.value) == truth(1 - exact, point)
-    assert truth(to_sympy(q.definition), point).expected == truth(exact, point)
     assert gradient(q.definition, floats) == {
         name: truth(exact.diff(name), point) for name in q.underlying
     }
@@ -127,7 +135,8 @@ def test_text_in_another_language():
 
 def test_a_value_that_is_not_finite_is_refused():
     with pytest.raises(InputError, match="1/a has no finite value"):
-        evaluate(parse_formula("1/a"), {"a": np.array([1, 0])})
+        Computation(parse_formula("1/a")).value({"a": 0.0})
+    assert np.isnan(evaluate(parse_formula("1/a"), {"a": np.array([1, 0])})[1])
 
 
 @pytest.mark.parametrize(

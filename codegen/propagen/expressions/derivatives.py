@@ -1,8 +1,10 @@
-"""The derivative of an expression, as an expression."""
+"""The derivative of an expression as a tree, by the rules that modules have."""
 
 import functools
 
 from propagen.expressions.accuracy import complement, logarithm, rest_of_share
+from propagen.expressions.entries import EXACT_SUMS
+from propagen.expressions.parsing import parse, token_of
 from propagen.expressions.tree import (
     ONE,
     ZERO,
@@ -10,8 +12,16 @@ from propagen.expressions.tree import (
     Constant,
     Expression,
     Name,
+    Operation,
     call,
+    fold,
 )
+from propagen.templates.python.expressions.derivatives import _CHANGES
+
+_RULES = _CHANGES | {"mean_failure(": ["(1 - mean_failure(x) - exp(-x))/x*dx"]}
+# The quotient rule would subtract the part x from the whole, and lose the rest y.
+_SHARE_RULES = ["dx*y", "-(dy*x)"]
+_MINUS_ONE = call("negate", ONE)
 
 
 def derivative(expression: Expression, name: str) -> Expression:
@@ -20,63 +30,38 @@ def derivative(expression: Expression, name: str) -> Expression:
     if isinstance(expression, Name):
         return ONE if expression.name == name else ZERO
     if rest := rest_of_share(expression):
-        # The quotient rule would subtract the part from the whole, and lose the rest.
         part, whole = expression.operands
-        gain = times(derivative(part, name), rest)
-        loss = times(derivative(rest, name), part)
-        top = _plus(gain, times(_MINUS_ONE, loss))
+        top = _change(_SHARE_RULES, (part, rest), name)
         return top if top == ZERO else call("divide", top, times(whole, whole))
+    return _change(_RULES[token_of(expression.operation)], expression.operands, name)
+
+
+def _change(
+    rules: list[str], operands: tuple[Expression, ...], name: str
+) -> Expression:
+    changes = [derivative(operand, name) for operand in operands]
+    parts = {"x": operands[0], "dx": changes[0], "y": operands[-1], "dy": changes[-1]}
     terms = [
-        times(partial, derivative(operand, name))
-        for partial, operand in zip(_partials(expression), expression.operands)
+        fold(parse(rule), Constant, parts.__getitem__, _simplified)
+        for rule, change in zip(rules, changes)
+        if change != ZERO
     ]
-    return functools.reduce(_plus, terms)
+    return functools.reduce(_plus, terms, ZERO)
 
 
-_MINUS_ONE = call("negate", ONE)
-
-
-def _partials(expression: Call) -> list[Expression]:
-    """The derivative of one operation in each of its operands."""
-    x, y = expression.operands[0], expression.operands[-1]
-    match expression.operation:
-        case "add":
-            return [ONE, ONE]
-        case "subtract":
-            return [ONE, _MINUS_ONE]
-        case "negate":
-            return [_MINUS_ONE]
-        case "multiply":
-            return [y, x]
-        case "divide":
-            return [
-                call("divide", ONE, y),
-                call("negate", call("divide", expression, y)),
-            ]
-        case "exp" | "expm1":
-            return [call("exp", x)]
-        case "log":
-            return [call("divide", ONE, x)]
-        case "log1p":
-            return [call("divide", ONE, call("add", ONE, x))]
-        case "power":
-            return [_power_rule(x, y), times(expression, logarithm(x))]
-        case "mean_failure":
-            survival = call("exp", call("negate", x))
-            return [
-                call("divide", call("subtract", complement(expression), survival), x)
-            ]
-        case "any_of":
-            rate = call("negate", logarithm(complement(x)))
-            return [
-                _power_rule(complement(x), y),
-                times(complement(expression), rate),
-            ]
-    raise AssertionError(f"no formula holds {expression.operation}")
-
-
-def _power_rule(base: Expression, exponent: Expression) -> Expression:
-    return times(exponent, call("power", base, call("subtract", exponent, ONE)))
+def _simplified(operation: Operation, operands: list[Expression]) -> Expression:
+    match operation, operands:
+        case "multiply", [left, right]:
+            return times(left, right)
+        case "subtract", [Constant(value), Constant(1)] if value >= 1:
+            return Constant(EXACT_SUMS.subtract(value, 1))
+        case "subtract", [Constant(1), x]:
+            return complement(x)
+        case "log", [x]:
+            return logarithm(x)
+        case "log1p", [Call("negate", (x,))]:
+            return logarithm(complement(x))
+    return call(operation, *operands)
 
 
 def _plus(left: Expression, right: Expression) -> Expression:

@@ -1,6 +1,5 @@
 """Interval arithmetic in decimals, always rounded outwards."""
 
-import contextvars
 import decimal
 import functools
 import itertools
@@ -23,7 +22,7 @@ class Interval(NamedTuple):
 # Enough digits to hold 1 - x for every x that a float can hold.
 _DIGITS = 400
 # exp and log are slow at that length, and need only carry the digits of their argument.
-_FUNCTION_DIGITS = contextvars.ContextVar("digits", default=40)
+_FUNCTION_DIGITS = 40
 _DOWN = decimal.Context(_DIGITS, decimal.ROUND_FLOOR, -_DIGITS, _DIGITS, traps=[])
 _UP = decimal.Context(_DIGITS, decimal.ROUND_CEILING, -_DIGITS, _DIGITS, traps=[])
 
@@ -49,22 +48,6 @@ def enclose(expression: Expression, ranges: Mapping[str, tuple[Any, Any]]) -> In
         return _share(enclose(expression.operands[0], ranges), enclose(rest, ranges))
     operands = (enclose(operand, ranges) for operand in expression.operands)
     return _OPERATIONS[expression.operation](*operands)
-
-
-def enclose_point(expression: Expression, values: Mapping[str, Any]) -> Interval:
-    """With more digits for as long as its width is over 1e-21 of it, or of 1 minus it."""
-    point = {name: (value, value) for name, value in values.items()}
-    for digits in (40, 120, _DIGITS):
-        before = _FUNCTION_DIGITS.set(digits)
-        try:
-            found = enclose(expression, point)
-        finally:
-            _FUNCTION_DIGITS.reset(before)
-        least = min(end.copy_abs() for end in (*found, *_subtract(_ONE, found)))
-        width = _UP.subtract(found.high, found.low)
-        if width.is_finite() and width <= _DOWN.scaleb(least, -21):
-            break
-    return found
 
 
 def _share(part: Interval, rest: Interval) -> Interval:
@@ -112,7 +95,7 @@ def _increasing(
 
     def at(end: Decimal, outwards: Callable[..., Decimal]) -> Decimal:
         context = _DOWN.copy()
-        context.prec = _FUNCTION_DIGITS.get() + min(max(-end.adjusted(), 0), _DIGITS)
+        context.prec = _FUNCTION_DIGITS + min(max(-end.adjusted(), 0), _DIGITS)
         context.clear_flags()
         value = function(context, end)
         return outwards(context, value) if context.flags[decimal.Inexact] else value

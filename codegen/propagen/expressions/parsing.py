@@ -5,7 +5,6 @@ Users' text is checked and tidied here, and then goes to the parser that modules
 
 import functools
 import re
-from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -100,7 +99,18 @@ def names_in_text(text: str) -> set[str]:
 @functools.lru_cache(maxsize=1 << 14)
 def parse(text: str) -> Expression:
     """Of text that is `tidied`."""
-    return from_postfix(_parse(text))
+    postfix = _parse(text)
+    leaves: dict[str, Expression] = {t: Name(t) for t in postfix if t.isidentifier()}
+    for number in filter(_NUMBER.fullmatch, postfix):
+        leaves[number] = Constant(Decimal(number_text(Decimal(number))))
+    names: dict[str, Any] = {symbol: name for name, symbol in _SYMBOLS.items()}
+    names |= {token: token[:-1] for token in postfix if token.endswith("(")}
+    operations = {token: functools.partial(_built, n) for token, n in names.items()}
+    return _finished(_evaluate(postfix, leaves, operations))
+
+
+def token_of(operation: Operation) -> str:
+    return _SYMBOLS.get(operation, f"{operation}(")
 
 
 def to_postfix(expression: Expression) -> list[str]:
@@ -110,19 +120,9 @@ def to_postfix(expression: Expression) -> list[str]:
         expression,
         lambda value: postfix.append(str(value)),
         postfix.append,
-        lambda operation, _: postfix.append(_SYMBOLS.get(operation, f"{operation}(")),
+        lambda operation, _: postfix.append(token_of(operation)),
     )
     return postfix
-
-
-def from_postfix(postfix: Sequence[str]) -> Expression:
-    leaves: dict[str, Expression] = {t: Name(t) for t in postfix if t.isidentifier()}
-    for number in filter(_NUMBER.fullmatch, postfix):
-        leaves[number] = Constant(Decimal(number_text(Decimal(number))))
-    names: dict[str, Any] = {symbol: name for name, symbol in _SYMBOLS.items()}
-    names |= {token: token[:-1] for token in postfix if token.endswith("(")}
-    operations = {token: functools.partial(_built, n) for token, n in names.items()}
-    return _finished(_evaluate(postfix, leaves, operations))
 
 
 class _Chain(NamedTuple):

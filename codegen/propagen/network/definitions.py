@@ -5,13 +5,15 @@ import decimal
 import graphlib
 from collections.abc import Mapping
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 from propagen import limits
 from propagen.errors import InputError
 from propagen.expressions.accuracy import accurate
+from propagen.expressions.computation import Computation
 from propagen.expressions.entries import EXACT_SUMS
-from propagen.expressions.intervals import enclose_point
+from propagen.expressions.intervals import enclose
 from propagen.expressions.monotonic import Enclosure
 from propagen.expressions.parsing import check_depth
 from propagen.expressions.tree import Expression, names_in, substituted
@@ -20,6 +22,7 @@ from propagen.runtime import unknown_name
 
 _LARGEST = Decimal("1e308")
 _DIGITS = 20
+_TWICE_AS_LONG = decimal.Context(2 * _DIGITS)
 
 
 def with_definitions(parameters: Mapping[str, Parameter]) -> dict[str, Parameter]:
@@ -42,15 +45,21 @@ def with_definitions(parameters: Mapping[str, Parameter]) -> dict[str, Parameter
 
 
 def precise_value(definition: Expression, values: Mapping[str, Any]) -> Decimal:
-    """The value at a point, such that it and one minus it are right to 20 digits."""
-    low, high = enclose_point(definition, {n: values[n] for n in names_in(definition)})
-    if max(low.copy_abs(), high.copy_abs()) > _LARGEST:
+    """The value at a point, such that it and one minus it are right to 18 digits."""
+    point = {name: Fraction(values[name]) for name in names_in(definition)}
+    try:
+        value = Computation(definition).rational(point)
+    except InputError:
+        # Intervals name the cause, if it is not the size.
+        enclose(definition, {name: (one, one) for name, one in point.items()})
+        raise InputError("it is too large") from None
+    if abs(value) > _LARGEST:
         raise InputError("it is too large")
-    if low <= 0 <= high:
-        return Decimal(0)
-    if low <= 1 <= high:
-        return Decimal(1)
-    return _shortened(low, decimal.ROUND_HALF_EVEN)
+    rest = _TWICE_AS_LONG.divide(*(1 - value).as_integer_ratio())
+    if abs(value) > abs(rest):
+        return _shortened(EXACT_SUMS.subtract(1, rest), decimal.ROUND_HALF_EVEN)
+    nearest = _TWICE_AS_LONG.divide(*value.as_integer_ratio())
+    return _shortened(nearest, decimal.ROUND_HALF_EVEN)
 
 
 def _in_order(parameters: Mapping[str, Parameter]) -> list[str]:
