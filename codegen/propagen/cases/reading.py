@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from propagen.cases.decimal_mark import may_be_grouped
-from propagen.cases.files import open_file
+from propagen.cases.files import CaseFile, open_file
 from propagen.cases.frames import CaseFrame
 from propagen.cases.source import CaseSource, Cells, Chunk, Codes
 from propagen.cases.spelling import VariableNames
@@ -57,6 +57,8 @@ def open_cases(
     if isinstance(cases, str | os.PathLike):
         with open_file(Path(cases), encoding, network) as file:
             yield file
+    elif isinstance(cases, CaseFile):
+        yield cases
     else:
         yield CaseFrame(cases, VariableNames(network.variables))
 

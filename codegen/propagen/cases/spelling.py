@@ -15,6 +15,8 @@ from propagen.runtime import match_label
 # These mean "unobserved", unless the variable has a state of that name.
 MISSING_MARKS = ("na", "?", "*")
 _NUMBER_WITH_COMMA = re.compile(r"[-+]?[0-9.]*+(,[0-9.]++)++")
+_LIKE_FORMULA = re.compile(r"\s*[-+=@]")
+_HARMLESS = re.compile(r"[-+]+|[-+][0-9]*\.?[0-9]+")
 
 
 class VariableNames:
@@ -87,6 +89,15 @@ def finding_in(cell: str, variable: Variable) -> Finding:
     return read_value(_trimmed(cell), variable)
 
 
+def cell_for(label: str) -> str:
+    """A name or a state as CSV, which a spreadsheet takes for no formula."""
+    if _LIKE_FORMULA.match(label) and not _HARMLESS.fullmatch(label):
+        label = "'" + label
+    if re.search(r'[,;|"\t\r\n]', label):
+        return '"' + label.replace('"', '""') + '"'
+    return label
+
+
 def _match(text: str, candidates: Sequence[str], kind: str, owner: str = "") -> str:
     if len(candidates) == 1:
         return candidates[0]
@@ -100,4 +111,5 @@ def _loosely(text: str) -> str:
 
 def _trimmed(text: str) -> str:
     # The quotes of `a, "b"` are part of the cell, since a space comes before them.
-    return text.strip().strip('"').strip()
+    text = text.strip().strip('"').strip()
+    return text[1:] if text[:1] == "'" and _LIKE_FORMULA.match(text, 1) else text

@@ -1,6 +1,5 @@
 """`propagen score`."""
 
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -11,7 +10,12 @@ from propagen.cli import arguments, options
 from propagen.cli.case_input import CaseInput, cases_argument, encoding_option
 from propagen.cli.printing import print_status
 from propagen.cli.progress import Progress
-from propagen.cli.streaming import write_pieces
+from propagen.cli.streaming import (
+    csv_format_option,
+    output_option,
+    shows_progress,
+    write_pieces,
+)
 from propagen.errors import InputError
 from propagen.project.model_options import ModelOptions
 from propagen.saving.safe_writes import foreign_file, refuse_inputs
@@ -30,13 +34,7 @@ from propagen.tasks.score.scorer import Scored, Scorer, refuse_bad_rows
     help="Add a column with the natural logarithm of each row's probability.",
 )
 @options.set_option
-@click.option(
-    "-o",
-    "--output",
-    type=options.FILE,
-    default="-",
-    help="The file to write; by default, standard output.",
-)
+@output_option
 @encoding_option
 @click.option(
     "--keep-going",
@@ -44,13 +42,7 @@ from propagen.tasks.score.scorer import Scored, Scorer, refuse_bad_rows
     help="Report every bad row, leave its scores blank, and exit with status 2.",
 )
 @options.force_option
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["csv", "json"], case_sensitive=False),
-    default="csv",
-    help="How to write the result; csv by default.",
-)
+@csv_format_option
 def command(
     network_file: Path,
     source: BinaryIO,
@@ -58,7 +50,7 @@ def command(
     targets: tuple[str, ...],
     log_probability: bool,
     settings: tuple[str, ...],
-    output: Path,
+    output: Path | None,
     encoding: str | None,
     keep_going: bool,
     force: bool,
@@ -71,11 +63,10 @@ def command(
     if not (targets or log_probability):
         raise click.UsageError("name at least one target with -t, or --log-probability")
     file = CaseInput(source, encoding)
-    destination = None if output == options.STANDARD_STREAM else output
-    if destination:
-        refuse_inputs([destination], [network_file, Path(file.name)])
-        if destination.is_file() and not (force or holds_scores(destination)):
-            raise foreign_file(destination)
+    if output:
+        refuse_inputs([output], [network_file, Path(file.name)])
+        if output.is_file() and not (force or holds_scores(output)):
+            raise foreign_file(output)
     network = model.read(network_file)
     asked = arguments.parse_variables(targets, network, "--target")
     values = arguments.parse_settings(settings, network)
@@ -94,15 +85,14 @@ def command(
             progress(f"{rows:,} rows", file.share_read())
             yield scored
 
-    # Rows that scroll by on a terminal are their own progress.
-    with Progress(shown=bool(destination) or not sys.stdout.isatty()) as progress:
+    with Progress(shown=shows_progress(output)) as progress:
         scorer = Scorer(network, cases, asked, values, log_probability, progress)
         if output_format == "json":
             pieces = json_text(cases.header, scorer, watched(scorer))
         else:
             pieces = csv_text(cases.header, scorer.headings, watched(scorer))
-        write_pieces(pieces, destination)
-    if destination:
-        print_status(f"wrote {destination} (rows: {rows:,})")
+        write_pieces(pieces, output)
+    if output:
+        print_status(f"wrote {output} (rows: {rows:,})")
     if bad_rows:
         raise InputError(f"{bad_rows:,} of {rows:,} rows could not be scored")

@@ -1,3 +1,0 @@
-from propagen.cases.spelling import VariableNames
-
-__all__ = ["VariableNames"]
