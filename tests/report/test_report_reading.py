@@ -174,3 +174,6 @@ def test_a_fault_tree(open_report, tmp_path):
     assert float(top) == pytest.approx(0.01 * (1 - 0.999 * math.exp(-2e-3)))
     (definition,) = reader.words(".definitions li")
     assert definition.endswith("= 1 − exp(−rate·mission_time)")
+    assert "no-backup OR with NOT" in reader.words("#diagram .title")
+    reader.find("#view").send_keys("list")
+    assert "Caused by diesel=true, fuel=false" in reader.words(".parents")

@@ -108,7 +108,11 @@ def _kind(network: Network, name: str) -> str:
         return "decision" if variable.is_decision else ""
     if gate.at_least is None:
         return "noisy OR" if gate.kind == "noisy-or" else "noisy MAX"
+    count = len(gate.parents)
+    kind = "AND" if gate.at_least == count else f"{gate.at_least} of {count}"
     if gate.at_least == 1:
-        return "OR"
-    causes = len(gate.parents)
-    return "AND" if gate.at_least == causes else f"{gate.at_least} of {causes}"
+        kind = "OR"
+    # In a fault tree, an arrow would otherwise be taken to bring the event itself.
+    if any(state == "false" for _, state in gate.causes):
+        return "NOT" if count == 1 else f"{kind} with NOT"
+    return kind
