@@ -1,0 +1,1 @@
+"""The best policy of an influence diagram."""
