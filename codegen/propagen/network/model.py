@@ -11,7 +11,7 @@ from propagen.expressions.tree import names_in
 from propagen.network import parametrize
 from propagen.network.declarations import Declaration
 from propagen.network.gates import GateVariable
-from propagen.network.parameters import validate_parameters, with_changes
+from propagen.network.parameters import validate_parameters, with_changes, with_held
 from propagen.network.parts import (
     CheckedUtility,
     LeftOutUtility,
@@ -66,7 +66,8 @@ class Network:
         self.name = name
         if isinstance(parameters, Mapping):
             parameters = _declared_in(parameters)
-        self._parameters = validate_parameters(parameters)
+        stated = parameters if isinstance(parameters, str) else list(parameters)
+        self._parameters = validate_parameters(stated)
         given = list(nodes.values() if isinstance(nodes, Mapping) else nodes)
         utilities = [one for one in given if isinstance(one, GivenUtility)]
         others = [one for one in given if not isinstance(one, GivenUtility)]
@@ -75,6 +76,8 @@ class Network:
             utilities, carried_by(others), variables, self._parameters
         )
         self._variables = _carrying(variables, self._utilities)
+        in_tables = {name for one in variables.values() for name in one.parameters}
+        self._parameters = with_held(self._parameters, stated, in_tables)
         self._gates = _gates_among(self._variables)
         self._origins: dict[str, Origin] = {}
 
@@ -245,6 +248,9 @@ class Network:
                 needed.update(names_in(formula))
         return needed
 
+    def _knowledge(self) -> list[set[str]]:
+        return [set(self._variables[name].knows) for name in self.decisions]
+
     def _parameter(self, name: str) -> Parameter:
         if name not in self._parameters:
             raise InputError(unknown_name("parameter", name, self._parameters))
@@ -276,6 +282,7 @@ class Network:
         return (
             isinstance(other, Network)
             and self._variables == other._variables
+            and self._knowledge() == other._knowledge()
             and self._utilities == other._utilities
             and self._parameters == other._parameters
         )

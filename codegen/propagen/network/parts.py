@@ -182,8 +182,9 @@ class Variable:
     intervals: Labels = field(default=(), compare=False)
     # Its one certain row comes from an intervention, and is no estimate to vary.
     is_set: bool = field(default=False, compare=False)
-    # For a decision, the variables whose states are known when it is made.
-    knows: Labels = ()
+    # For a decision, the variables whose states are known when it is made. Their
+    # order is no difference, so a network compares them itself.
+    knows: Labels = field(default=(), compare=False)
     # As in a Node: empty if there is none, and otherwise one for each state.
     title: str = field(default="", compare=False)
     state_titles: Labels = field(default=(), compare=False)
