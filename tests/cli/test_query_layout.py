@@ -2,7 +2,10 @@
 
 import json
 import math
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -67,3 +70,20 @@ def test_no_line_of_a_long_formula_passes_for_the_whole():
     formula = FormulaText("a*b + b*c + c*d", "a + d", rounded=True)
     assert text_lines(formula, 80) == ["≈ (a*b + b*c + c*d)/(a + d)"]
     assert text_lines(formula, 8) == ["≈ (a*b + b*c", "   + c*d)", "/ (a + d)"]
+
+
+def test_a_terminal_gets_short_lines_and_a_script_whole_ones(cli):
+    pty = pytest.importorskip("pty")
+    line = (
+        f"query {ROOT / 'examples' / 'pump.bif'} -t Bearing -e Temperature=hot,Flow=low"
+    )
+    piped = cli(line).stdout.splitlines()
+    assert len(piped) == 3 and max(map(len, piped)) > 100
+
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "propagen", *line.split()]
+    subprocess.run(command, stdout=terminal, check=True)
+    shown = os.read(screen, 10_000).decode().splitlines()
+    os.close(screen)
+    os.close(terminal)
+    assert len(shown) > 3 and max(map(len, shown)) <= 100

@@ -109,7 +109,9 @@ def test_bounds_are_rounded_outward(end, low, high):
 
 
 def test_a_parameter_without_a_value_starts_in_mid_range():
-    sliders = make_report(example("castillo"), parameters={"p1": 0.1}).sliders
+    report = make_report(example("castillo"), parameters={"p1": 0.1})
+    assert "gives no value for p0, so" in report.html
+    sliders = report.sliders
     assert [(slider.name, slider.value) for slider in sliders] == [
         ("p0", 0.5),
         ("p1", 0.1),
