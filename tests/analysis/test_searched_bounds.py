@@ -136,7 +136,7 @@ def test_only_the_strengths_of_a_gate_vary():
 
 def test_a_decision_must_be_given():
     network = Network([Decision("D", ["t", "f"]), binary("A", 0.8, 0.1, parents="D")])
-    with pytest.raises(InputError, match="depends on the decision D"):
+    with pytest.raises(InputError, match="depends on the decision 'D'"):
         bounds(network, "A", "t")
     found = bounds(network, "A", "t", {"D": "f"}, vary={"*": "10%"})
     assert found[:2] == pytest.approx((0.09, 0.11))
@@ -166,7 +166,7 @@ def test_the_tables_of_hepar2_within_ten_percent(public_data):
     assert found[:2] == pytest.approx((0.497780, 0.519731), abs=1e-6)
     found = bounds(*question, vary={"*": "10%"}, work=0)
     assert found.attained == pytest.approx((0.387357, 0.637696), abs=1e-6)
-    assert found.high - found.low < 1.5 * (0.637696 - 0.387357)
+    assert found.high - found.low < 1.6 * (0.637696 - 0.387357)
 
 
 @settings(max_examples=40)

@@ -14,7 +14,7 @@ from strategies import values_for
 
 import propagen
 from propagen import Network, Parameter
-from propagen.inference.question import Question
+from propagen.inference.question import Conditional
 from propagen.tasks.tune.requirements import Requirement
 from propagen.tasks.tune.saving import tuned
 from propagen.tasks.tune.search import tune
@@ -40,7 +40,7 @@ def test_a_threshold_inside_the_bounds_is_reached(question, threshold, data):
     assume(before)
     threshold = Fraction(threshold)
     goal = Requirement(
-        Question(*question[1:]), threshold, before[target][state] < threshold
+        Conditional(*question[1:]), threshold, before[target][state] < threshold
     )
     result = tune(network, [goal], parameters=start)
     if result.status == "found":
@@ -59,7 +59,7 @@ def test_rare_thresholds_are_just_reached(seed):
     network, *rest = question = rare_question(seed)
     now, *others = (truth(question, point) for point in points_in(network, seed))
     furthest = max(others, key=lambda p: abs(math.log(p / now * (1 - now) / (1 - p))))
-    goal = Requirement(Question(*rest), between(now, furthest), furthest > now)
+    goal = Requirement(Conditional(*rest), between(now, furthest), furthest > now)
     result = tune(network, [goal], distance=["range", "absolute", "log-odds"][seed % 3])
     if close(now, goal.threshold, 1e-6):
         assert result.solved
@@ -76,7 +76,7 @@ def test_changes_of_rare_entries_just_reach_the_threshold(seed):
     now = truth(question, {})
     # Doubling the odds, or halving them.
     odds = now / (1 - now) * Fraction(2) ** (1 if now < 0.5 else -1)
-    goal = Requirement(Question(*rest), odds / (1 + odds), now < 0.5)
+    goal = Requirement(Conditional(*rest), odds / (1 + odds), now < 0.5)
     result = tune(network, [goal], top=3)
     assert result.changes
     for change in result.changes:

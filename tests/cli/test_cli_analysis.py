@@ -312,7 +312,10 @@ def test_names_in_a_plot_stay_text(cli, odd_names):
         (f"uncertainty {PUMP} --distribution 'wear_rate=beta(2)'", "beta(A, B)"),
         (f"uncertainty {PUMP} --distribution 'wear=beta(2, 8)'", "unknown parameter"),
         (f"uncertainty {PUMP} --distribution 'wear_rate=uniform(0, 2)'", "negative"),
-        (f"uncertainty {PUMP} --distribution '*=beta(2, 8)'", "take dirichlet"),
+        (
+            f"uncertainty {PUMP} --distribution 'P(Bearing | *)=beta(2, 8)'",
+            "take dirichlet",
+        ),
         (f"sensitivity {PUMP} -e Bearing=worn --plot a.svg", "nothing to plot"),
         (f"tune {PUMP}", "either --at-least or --at-most"),
         (f"tune {PUMP} --at-least 0.9 --at-most 1", "either"),

@@ -26,7 +26,7 @@ def chosen_variables(network: Network, texts: Iterable[str] | None) -> list[str]
     return known if texts is None else matching_names(texts, known)
 
 
-class Question(NamedTuple):
+class Conditional(NamedTuple):
     """P(variable = state | evidence), in the network's own spelling."""
 
     variable: str
@@ -39,12 +39,12 @@ class Question(NamedTuple):
         variable: str,
         state: object,
         evidence: Mapping[str, object] | None,
-    ) -> "Question":
+    ) -> "Conditional":
         if state is None:
             raise InputError(f"give a state of {variable}")
         try:
             asked = variable_named(network, variable)
-            return Question(
+            return Conditional(
                 asked.name,
                 state_named(asked, state),
                 checked_evidence(network, evidence),

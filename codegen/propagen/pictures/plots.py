@@ -111,13 +111,14 @@ def curve(
 def histogram(
     title: str, found: Uncertainty, threshold: float | None, kind: str
 ) -> bytes:
-    """With the Sobol indices below it."""
+    """With the Sobol indices below it, if there are any."""
     inputs = dict(list(found.sobol.items())[:_MAX_INPUTS])
-    heights = [3.2, 0.4 + 0.33 * len(inputs)]
+    heights = [3.2, 0.4 + 0.33 * len(inputs)] if inputs else [3.2]
     file, size = io.BytesIO(), (8, 1.9 + sum(heights))
-    with drawing(file, kind, title, size, heights) as (above, below):
-        _draw_distribution(above, found, threshold)
-        _draw_indices(below, inputs)
+    with drawing(file, kind, title, size, heights) as panels:
+        _draw_distribution(panels[0], found, threshold)
+        if inputs:
+            _draw_indices(panels[1], inputs)
     return marked(file.getvalue(), kind)
 
 

@@ -10,7 +10,7 @@ from propagen.cli.options import subjects
 from propagen.cli.printing import print_json, print_line, print_table
 from propagen.cli.progress import Progress
 from propagen.evidence.findings import Evidence
-from propagen.inference.question import Question
+from propagen.inference.question import Conditional
 from propagen.inference.values import Values
 from propagen.network.model import Network
 from propagen.tasks.bounds.bounding import bounds
@@ -66,7 +66,7 @@ def command(
         print_json(found._asdict())
         return
     interval = interval_text(found.low, found.high)
-    print_line(f"{Question(*event, evidence)} lies in {interval}")
+    print_line(f"{Conditional(*event, evidence)} lies in {interval}")
     _print_gap(found)
     print_held(found.held)
     _print_parameters(found, network, settings)

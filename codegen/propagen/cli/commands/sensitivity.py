@@ -16,11 +16,18 @@ from propagen.evidence.findings import Evidence
 from propagen.inference.parametric.amounts import Amount
 from propagen.inference.parametric.held import check_movable
 from propagen.inference.parametric.posterior import Posterior
-from propagen.inference.question import Question
+from propagen.inference.question import Conditional
 from propagen.inference.values import Values, checked_values, with_defaults
 from propagen.network.model import Network
 from propagen.pictures import plots
-from propagen.tasks.sensitivity.ranking import SPREADS, Sensitivity, ranked, sweep
+from propagen.tasks.sensitivity.ranking import (
+    SPREADS,
+    Sensitivity,
+    ranked,
+    ranking_posterior,
+    sweep,
+)
+from propagen.text.names import abridged
 from propagen.text.numbers import (
     FEW_DIGITS_LEFT,
     accurate,
@@ -101,9 +108,9 @@ def command(
             {"--spread": spread}, "moves entries, which --importance leaves out"
         )
     kind, line = plot_options.checked_plot(plot_file, threshold, force)
-    question = Question(*event, evidence)
+    question = Conditional(*event, evidence)
     with Progress() as progress:
-        posterior = Posterior.of(network, question, progress)
+        posterior = ranking_posterior(network, question, progress)
         needed = [*posterior.tables.parameters.names, *filter(None, [curve])]
         values = with_defaults(network, settings, needed)
         found = ranked(posterior, values, by == "relative", amount, top, failure)
@@ -137,6 +144,12 @@ def command(
         _print_importance(found, top)
     else:
         _print_entries(found, network, by == "relative", amount)
+    if found.unranked:
+        print_line()
+        print_line(
+            f"Unranked, as their probability is 0 or 1: {abridged(tuple(found.unranked), top)}. "
+            "--param brings one back."
+        )
 
 
 def _near_one(found: Sensitivity) -> bool:

@@ -25,7 +25,7 @@ from propagen.cli.printing import (
 )
 from propagen.cli.progress import Progress
 from propagen.errors import InputError
-from propagen.inference.question import Question
+from propagen.inference.question import Conditional
 from propagen.network.model import Network
 from propagen.saving.safe_writes import refuse_inputs
 from propagen.tasks.bounds.result import Point
@@ -156,7 +156,7 @@ def _of_event(
     if (at_least is None) == (at_most is None):
         raise InputError("give either --at-least or --at-most")
     evidence = arguments.parse_evidence(findings, network)
-    question = Question(*arguments.parse_event(event, network), evidence)
+    question = Conditional(*arguments.parse_event(event, network), evidence)
     with arguments.blaming("--at-least" if at_most is None else "--at-most"):
         threshold = parse_threshold(at_least or at_most or "")
     return [Requirement(question, threshold, at_most is None)]

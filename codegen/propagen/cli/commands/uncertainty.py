@@ -5,11 +5,12 @@ from pathlib import Path
 import click
 
 from propagen.cli import arguments, options, plot_options
+from propagen.cli.analysis_text import print_held
 from propagen.cli.printing import as_json, print_json, print_line, print_table
 from propagen.cli.progress import Progress
 from propagen.cli.writing import write_and_report
 from propagen.evidence.findings import Evidence
-from propagen.inference.question import Question
+from propagen.inference.question import Conditional
 from propagen.inference.values import Values
 from propagen.network.model import Network
 from propagen.pictures import plots
@@ -27,9 +28,10 @@ _DIGITS = 3
     "distributions",
     multiple=True,
     metavar="NAME=DISTRIBUTION",
-    help="Draw a parameter from beta(A, B), lognormal(MEDIAN, ERROR_FACTOR), "
-    "uniform(LOW, HIGH) or triangular(LOW, MODE, HIGH); or the rows of 'P(B | *)', or "
-    "of '*', from dirichlet(SAMPLE_SIZE). Repeatable.",
+    help="Draw a parameter or an event from beta(A, B), lognormal(MEDIAN, ERROR_FACTOR), "
+    "uniform(LOW, HIGH) or triangular(LOW, MODE, HIGH); or the rows of 'P(B | *)' from "
+    "dirichlet(SAMPLE_SIZE). lognormal(ERROR_FACTOR) is centred on each one's own value, "
+    "and * in a name is any text. Repeatable.",
 )
 @click.option(
     "--samples",
@@ -39,6 +41,11 @@ _DIGITS = 3
     help=f"How many, rounded up to a power of 2; {SAMPLES} by default.",
 )
 @click.option("--seed", type=int, default=0, metavar="N", help="0 by default.")
+@click.option(
+    "--no-sobol",
+    is_flag=True,
+    help="Give the mean and the quantiles alone, which is much quicker.",
+)
 @plot_options.plot_option("a histogram and the Sobol indices")
 @plot_options.threshold_option
 @options.force_option
@@ -51,6 +58,7 @@ def command(
     distributions: tuple[str, ...],
     samples: int,
     seed: int,
+    no_sobol: bool,
     plot_file: Path | None,
     threshold: str | None,
     force: bool,
@@ -62,7 +70,7 @@ def command(
     """
     given = options.subjects(distributions, "--distribution", "q=beta(2, 8)")
     kind, line = plot_options.checked_plot(plot_file, threshold, force)
-    heading = str(Question(*event, evidence))
+    heading = str(Conditional(*event, evidence))
     with Progress() as progress:
         found = uncertainty(
             network,
@@ -72,6 +80,7 @@ def command(
             parameters=settings,
             samples=samples,
             seed=seed,
+            sobol=not no_sobol,
             progress=progress,
         )
         if plot_file:
@@ -87,6 +96,7 @@ def _print(heading: str, found: Uncertainty) -> None:
     digits = _digits(found)
     mean = number_text(found.accurate_mean, digits + 1)
     print_line(f"{heading} has mean {mean} ± {found.mean_error:.1g}")
+    print_held(found.held)
     print_line()
     print_table(
         ["Quantile", "Probability"],

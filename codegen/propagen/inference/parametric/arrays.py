@@ -10,7 +10,9 @@ Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
 
-class Interval(NamedTuple):
+class Ends(NamedTuple):
+    """Many intervals."""
+
     low: Floats
     high: Floats
 
@@ -26,15 +28,17 @@ class Interval(NamedTuple):
     def magnitude(self) -> Floats:
         return np.maximum(abs(self.low), abs(self.high))
 
-    def times(self, other: "Interval") -> "Interval":
-        corners = [mine * theirs for mine in self for theirs in other]
-        return Interval(np.min(corners, axis=0), np.max(corners, axis=0))
+    def times(self, other: "Ends") -> "Ends":
+        """Zero times an infinite end is zero, since no value is infinite itself."""
+        corners = np.array([mine * theirs for mine in self for theirs in other])
+        corners[np.isnan(corners)] = 0
+        return Ends(corners.min(axis=0), corners.max(axis=0))
 
-    def rows(self, chosen: Indices | slice) -> "Interval":
-        return Interval(self.low[chosen], self.high[chosen])
+    def rows(self, chosen: Indices | slice) -> "Ends":
+        return Ends(self.low[chosen], self.high[chosen])
 
-    def columns(self, chosen: Indices | Flags) -> "Interval":
-        return Interval(self.low[..., chosen], self.high[..., chosen])
+    def columns(self, chosen: Indices | Flags) -> "Ends":
+        return Ends(self.low[..., chosen], self.high[..., chosen])
 
 
 def sums_before(values: Floats, axis: int) -> Floats:

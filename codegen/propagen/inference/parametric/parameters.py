@@ -1,166 +1,76 @@
-"""The parameters behind some tables, as coordinates that floats can hold."""
+"""The parameters behind some tables, in the order that the rows of points have."""
 
-import itertools
-import math
-from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
 
-from propagen.errors import InputError
-from propagen.expressions.accuracy import complement
-from propagen.expressions.tree import names_in
-from propagen.inference.parametric.arrays import Floats, Interval
-from propagen.inference.parametric.derived import Derived
-from propagen.inference.parametric.polynomials import Monomial, Polynomial
+from propagen.expressions.accuracy import accurate
+from propagen.expressions.tree import ONE, Expression, Name, call, names_in, substituted
+from propagen.inference.parametric.arrays import Ends, Floats
 from propagen.inference.values import Values
-from propagen.network.cancelling import cancelling_entries, entry_definition
-from propagen.network.definitions import precise_value
 from propagen.network.model import Network
 from propagen.network.parts import Parameter, Variable
-from propagen.runtime import Formula, exact_number
+from propagen.runtime import exact_number
+
+ExactRange = tuple[Fraction, Fraction]
 
 
-class Parameters:
-    """Entries are polynomials in symbols: the coordinates, then the derived parameters.
+class Underlying:
+    """None of them is derived. A float stands for its shortest decimal.
 
-    A symbol stands for its parameter, or for 1 minus it if that lies just below 1.
-    An entry in which derived parameters cancel is one more of them, named by its text.
+    A parameter's coordinate is its value. A search cannot step between floats just
+    below 1, so it asks for `mirrors`: the coordinate there is 1 minus the value.
     """
 
-    def __init__(self, network: Network, variables: Sequence[Variable]) -> None:
+    def __init__(
+        self, network: Network, variables: Sequence[Variable], mirrors: bool
+    ) -> None:
         used = {name for variable in variables for name in variable.parameters}
-        in_tables = [network.parameters[name] for name in sorted(used)]
-        self._definitions = {p.name: p.definition for p in in_tables if p.definition}
-        # Those that the entries hold directly, and that are not derived.
-        self.direct = {p.name for p in in_tables} - self._definitions.keys()
-        for entry in cancelling_entries(variables, network.parameters):
-            self._definitions[str(entry)] = entry_definition(entry, network.parameters)
-        behind = {n for tree in self._definitions.values() for n in names_in(tree)}
-        self.names = sorted(self.direct | behind)
-        declared = [network.parameters[name] for name in self.names]
-        self.ranges = {p.name: (Fraction(p.low), Fraction(p.high)) for p in declared}
-        self._numbers = {
-            n: at for at, n in enumerate([*self.names, *self._definitions])
+        declared = network.parameters
+        self.names = sorted({n for name in used for n in declared[name].underlying})
+        # Those that the entries hold themselves, and not through a formula.
+        self.direct = used.intersection(self.names)
+        self.ranges = {
+            name: (Fraction(declared[name].low), Fraction(declared[name].high))
+            for name in self.names
         }
-        self._mirrored = {p.name for p in in_tables if _is_near_one(p)} - behind
-        self.derived = [
-            Derived(complement(tree) if name in self._mirrored else tree, self._numbers)
-            for name, tree in self._definitions.items()
-        ]
-        self.symbol_count = len(self._numbers)
-        # The derivative of each coordinate in its parameter.
-        self.signs = np.array([-1.0 if n in self._mirrored else 1 for n in self.names])
+        self.mirrored = {n for n in self.names if mirrors and _is_near_one(declared[n])}
 
     def coordinates(self, values: Values) -> Floats:
-        return np.array([float(self._flipped(n, values[n])) for n in self.names])
+        return self.exact_point(values)[:, 0].astype(float)
 
-    def coordinate(self, name: str, values: Floats) -> Floats:
-        """That of one parameter, for many of its values."""
-        return 1 - values if name in self._mirrored else values
+    def exact_point(self, values: Values) -> Floats:
+        """A column that holds the coordinates as fractions."""
+        exact = [self.flipped(name, values[name]) for name in self.names]
+        return np.array(exact, object).reshape(-1, 1)
 
     def values(self, coordinates: Floats) -> dict[str, Fraction]:
         return {
-            name: self._flipped(name, exact_number(coordinate))
+            name: self.flipped(name, exact_number(coordinate))
             for name, coordinate in zip(self.names, coordinates.tolist())
         }
 
-    def box(self, held: Values) -> Interval:
-        """The ranges, with some parameters held at one value."""
-        ends = [
-            self.coordinates({n: held.get(n, r[end]) for n, r in self.ranges.items()})
-            for end in (0, 1)
-        ]
-        return Interval(np.minimum(*ends)[:, None], np.maximum(*ends)[:, None])
-
-    def polynomial(self, entry: Formula) -> Polynomial:
-        if str(entry) in self._definitions and str(entry) not in entry.parameters:
-            return {(self._numbers[str(entry)],): Fraction(1)}
-        terms: dict[Monomial, Fraction] = defaultdict(Fraction)
-        for powers, coefficient in entry.terms().items():
-            for parts in itertools.product(*(self._power(*power) for power in powers)):
-                monomial = tuple(sorted(s for symbols, _ in parts for s in symbols))
-                terms[monomial] += coefficient * math.prod(c for _, c in parts)
-        return {monomial: value for monomial, value in terms.items() if value}
-
-    def exact_symbols(self, values: Values) -> list[Fraction]:
-        derived = {}
-        for name, tree in self._definitions.items():
-            try:
-                derived[name] = Fraction(precise_value(tree, values))
-            except InputError as error:
-                raise InputError(f"{name}: at these values, {error.cause}") from None
-        known = {**values, **derived}
-        return [self._flipped(name, known[name]) for name in self._numbers]
-
-    def symbols(self, coordinates: Floats) -> Floats:
-        return np.vstack(
-            [coordinates, *(one.values(coordinates) for one in self.derived)]
-        )
-
-    def symbol_intervals(self, box: Interval) -> Interval:
-        ends = zip(box, *(one.enclosure(box) for one in self.derived))
-        return Interval(*map(np.vstack, ends))
-
-    def chain(self, slopes: Floats, coordinates: Floats) -> Floats:
-        """Derivatives in the symbols, as derivatives in the coordinates."""
-        found = slopes[: len(self.names)].copy()
-        for slope, one in zip(slopes[len(self.names) :], self.derived):
-            for at, partial in zip(one.inputs, one.partials):
-                found[at] += np.where(
-                    slope == 0, 0, slope * partial.values(coordinates)
-                )
+    def exact_box(self, held: Values) -> list[ExactRange]:
+        """The ranges of the coordinates, with some parameters held at one value."""
+        found = []
+        for name, ends in self.ranges.items():
+            low, high = sorted(self.flipped(name, held.get(name, end)) for end in ends)
+            found.append((low, high))
         return found
 
-    def linear_bound(
-        self, slopes: Floats, box: Interval, symbols: Interval
-    ) -> tuple[Floats, Floats]:
-        """Slopes in the coordinates and a constant, which bound slopes in the symbols.
+    def box(self, held: Values) -> Ends:
+        """Likewise, as two columns of floats."""
+        return Ends(*np.array(self.exact_box(held), float).T.reshape(2, -1, 1))
 
-        Symbols and coordinates are each scaled to [-1, 1] here.
-        """
-        found, constant = slopes[: len(self.names)].copy(), np.zeros(slopes.shape[-1])
-        for at, one in enumerate(self.derived, len(self.names)):
-            rate = slopes[at] / symbols.radius[at]
-            centre = one.enclosure(Interval(box.middle, box.middle))
-            moves = self._moves(one, box)
-            shift = rate * (centre.middle - symbols.middle[at])
-            error = abs(rate) * (centre.radius + moves.radius.sum(axis=0))
-            closer = error < abs(slopes[at])
-            found[one.inputs] += np.where(closer, rate * moves.middle, 0)
-            constant += np.where(closer, shift + error, abs(slopes[at]))
-        return found, constant
+    def in_coordinates(self, tree: Expression) -> Expression:
+        names = self.mirrored.intersection(names_in(tree))
+        mirrors = {name: call("subtract", ONE, Name(name)) for name in names}
+        return accurate(substituted(tree, mirrors)) if mirrors else tree
 
-    def shares(self, amounts: Floats, box: Interval) -> Floats:
-        """Hands the amount of each derived parameter to the coordinates that move it."""
-        found = amounts[: len(self.names)].copy()
-        for amount, one in zip(amounts[len(self.names) :], self.derived):
-            moves = np.nan_to_num(
-                self._moves(one, box).magnitude, nan=1e300, posinf=1e300
-            )
-            found[one.inputs] += np.nan_to_num(amount * (moves / moves.sum(axis=0)))
-        return found
-
-    def _moves(self, derived: Derived, box: Interval) -> Interval:
-        """Each derivative over the box, times the radius of its coordinate."""
-        radii = box.radius[derived.inputs]
-        ends = np.zeros((2, *radii.shape))
-        for at in np.flatnonzero(radii.any(axis=1)):
-            ends[:, at] = derived.partials[at].enclosure(box)
-        return Interval(*np.where(radii > 0, ends * radii, 0.0))
-
-    def _flipped(self, name: str, value: Fraction) -> Fraction:
-        return 1 - value if name in self._mirrored else value
-
-    def _power(self, name: str, exponent: int) -> list[tuple[Monomial, int]]:
-        symbol = (self._numbers[name],)
-        if name not in self._mirrored:
-            return [(symbol * exponent, 1)]
-        return [
-            (symbol * k, (-1) ** k * math.comb(exponent, k))
-            for k in range(exponent + 1)
-        ]
+    def flipped(self, name: str, number: Fraction) -> Fraction:
+        """A value as a coordinate, or a coordinate as a value."""
+        return 1 - number if name in self.mirrored else number
 
 
 def _is_near_one(parameter: Parameter) -> bool:

@@ -1,71 +1,65 @@
 """One probability of a network, as a function of the entries of its tables."""
 
-from collections.abc import Iterable, Mapping
+import functools
 
-import networkx as nx
 import numpy as np
 
 from propagen.errors import InputError
 from propagen.evidence.findings import known_states, likelihoods_in
 from propagen.inference.parametric.arrays import Flags, Floats
-from propagen.inference.parametric.circuit import SIDE, Circuit, Leaf
+from propagen.inference.parametric.entries import Entries
+from propagen.inference.parametric.propagation import SIDE, Leaf, Propagation
 from propagen.inference.parametric.tables import ONE, ZERO, Tables
-from propagen.inference.question import Question
+from propagen.inference.question import Conditional
 from propagen.inference.values import Values
-from propagen.network.model import Network
-from propagen.planner.findings import after_findings
-from propagen.planner.limits import too_large
-from propagen.planner.plan import Plan
-from propagen.planner.planning import make_plan
+from propagen.planner.relevance import Dependence, check_decisions
 from propagen.progress import Progress, quiet
 from propagen.text.findings import findings_text
 
 # How many floats one batch of points may take.
-_BATCH_FLOATS = 2_000_000
-# What planning may assume of a circuit: some run once, and some for thousands of points.
-_RUNS = 100
-# With their derivatives, messages of this many entries take about 6 GB.
-_MAX_ENTRIES = 80_000_000
+_BATCH_FLOATS = 4_000_000
+# What planning may assume of a search, or of sampling.
+_MANY_RUNS = 100
 
 
 class Posterior:
     """Its answers have two sides, the probability and its complement, each accurate."""
 
     def __init__(
-        self, tables: Tables, question: Question, progress: Progress = quiet
+        self,
+        tables: Tables,
+        question: Conditional,
+        progress: Progress = quiet,
+        runs: int = _MANY_RUNS,
     ) -> None:
         self.tables, self.question = tables, question
         self.known = known_states(question.evidence)
+        weights = likelihoods_in(question.evidence)
         network = tables.network.ancestral(question.variables)
-        _check_decisions(network, question)
-        left = after_findings(network, self.known, entries_move=True).network
-        plan = make_plan(left, [question.variable], question.evidence, progress, _RUNS)
-        progress("propagating")
-        leaves = {name: self._table(name) for name in network.variables}
+        if question.variable in network.decisions:
+            raise InputError(
+                f"{question.variable} is a decision, so it has no probabilities"
+            )
+        asked = [question.variable], self.known, weights
+        check_decisions(network, *asked)
         # The tables that can move the answer. The others can only rule out the evidence.
-        self.relevant = _connected(leaves, question.variable)
-        near = {name: leaves.pop(name) for name in self.relevant}
-        weights = {
-            name: Leaf((name,), tables.add_weights(likelihood.values()))
-            for name, likelihood in likelihoods_in(question.evidence).items()
-        }
-        self.circuit = Circuit(plan, near, self._selector(), weights)
-        self._others = Circuit(
-            plan, leaves, Leaf((SIDE,), np.array([ONE, ONE])), weights
-        )
-        _check_memory(plan, [self.circuit, self._others])
-        floats = len(tables.constants) + sum(self.circuit.products)
-        self.batch_size = max(1, _BATCH_FLOATS // (floats + sum(self._others.products)))
-
-    @staticmethod
-    def of(
-        network: Network, question: Question, progress: Progress = quiet
-    ) -> "Posterior":
-        return Posterior(Tables(network, question.variables), question, progress)
+        self.relevant = Dependence(network).tables(*asked)
+        leaves = {name: [self._table(name)] for name in network.variables}
+        for name, likelihood in weights.items():
+            positions = tables.add_weights(likelihood.values())
+            leaves[name].append(self._observed(Leaf((name,), positions)))
+        near = [leaf for name in self.relevant for leaf in leaves.pop(name)]
+        self.propagation = Propagation([*near, self._selector()], runs, progress)
+        self._other_leaves = [leaf for own in leaves.values() for leaf in own]
+        others = [leaf.positions.ravel() for leaf in self._other_leaves]
+        self._other_positions = np.concatenate([[ONE], *others])
+        floats = len(tables.constants) + self.propagation.stored
+        self.batch_size = max(1, _BATCH_FLOATS // floats)
+        progress("propagating")
 
     def at(self, values: Values) -> Floats:
         """Both sides at one point, which must be a valid one."""
-        sides = self.sides(self.tables.at(values))[:, 0]
+        sides = self.sides(self.tables.exact_entries(values))[:, 0]
         if np.isnan(sides[0]):
             raise self.impossible()
         return sides
@@ -76,36 +70,54 @@ class Posterior:
         except InputError:
             return None
 
-    def sides(self, entries: Floats, check_others: bool = True) -> Floats:
+    def sides(self, entries: Entries, check_others: bool = True) -> Floats:
         """NaN where an entry is NaN or the evidence is impossible."""
-        valid: Flags = np.asarray(~np.isnan(entries).any(axis=0))
-        entries = np.nan_to_num(entries)
+        valid: Flags = np.asarray(~np.isnan(entries.scaled).any(axis=0))
+        if not valid.all():
+            sides = np.full((2, len(valid)), np.nan)
+            if valid.any():
+                sides[:, valid] = self.sides(entries.at(valid), check_others)
+            return sides
+        sides = self.propagation.sides(entries)
         if check_others:
-            valid &= self._others.weights(entries).scaled[0] > 0
-        scaled = self.circuit.weights(entries).scaled
-        with np.errstate(invalid="ignore"):
-            return np.where(valid, scaled / scaled.sum(axis=0), np.nan)
+            sides[:, ~self.others_allow(entries)] = np.nan
+        return sides
 
-    def sides_near(self, coordinates: Floats) -> Floats:
+    def others_allow(self, entries: Entries) -> Flags:
+        """Where the tables that cannot move the answer leave the evidence possible."""
+        if entries.scaled[self._other_positions].all():
+            return np.full(entries.scaled.shape[-1], True)
+        return np.asarray(~np.isnan(self._others.sides(entries)[0]))
+
+    def sides_near(self, points: Floats) -> Floats:
         """For any number of points of the parameters, a batch at a time."""
-        cuts = range(self.batch_size, coordinates.shape[-1], self.batch_size)
-        batches = np.split(coordinates, list(cuts), axis=-1)
-        return np.hstack([self.sides(self.tables.near(batch)) for batch in batches])
+        cuts = range(self.batch_size, points.shape[-1], self.batch_size)
+        batches = np.split(points, list(cuts), axis=-1)
+        return np.hstack([self.sides(self.tables.entries(batch)) for batch in batches])
 
-    def slopes(self, entries: Floats, sides: Floats) -> Floats:
+    def slopes(self, entries: Entries) -> Floats:
         """The derivative of the probability in each entry, with all others held."""
-        return quotient_slopes(self.circuit.derivatives(entries), sides)
+        sides, derivatives = self.propagation.derivatives(entries)
+        return quotient_slopes(derivatives, sides)
 
     def impossible(self) -> InputError:
         found = findings_text(self.question.evidence)
         return InputError(f"the evidence {found} has probability zero")
+
+    @functools.cached_property
+    def _others(self) -> Propagation:
+        both_sides = Leaf((SIDE,), np.array([ONE, ONE]))
+        return Propagation([*self._other_leaves, both_sides], 1, quiet)
 
     def _table(self, name: str) -> Leaf:
         variable = self.tables.network.variables[name]
         sizes = [*map(len, variable.parent_states), len(variable.states)]
         positions = self.tables.positions(name).reshape(sizes)
         leaf = self._observed(Leaf((*variable.parents, name), positions))
-        return leaf._replace(has_rows=name in leaf.axes and not variable.parameters)
+        return leaf._replace(
+            moves=bool(variable.parameters or self.tables.editable(name).any()),
+            has_rows=name in leaf.axes and not variable.parameters,
+        )
 
     def _selector(self) -> Leaf:
         """Sends the event's state to one side, and the other states to the other."""
@@ -141,33 +153,3 @@ def quotient_slopes(derivatives: Floats, sides: Floats) -> Floats:
 def _times(derivatives: Floats, side: Floats) -> Floats:
     """At an entry of 0, a derivative may exceed every float."""
     return np.where(side == 0, 0.0, derivatives * side)
-
-
-def _check_memory(plan: Plan, circuits: Iterable[Circuit]) -> None:
-    entries = sum(one.size(node.axes) for one in circuits for node in one.nodes)
-    if entries > _MAX_ENTRIES:
-        largest = plan.cost.largest_clique
-        reason = f"its messages have {entries:,} entries, and may have {_MAX_ENTRIES:,}"
-        raise too_large(reason, largest.variables, largest.size)
-
-
-def _check_decisions(network: Network, question: Question) -> None:
-    if question.variable in network.decisions:
-        raise InputError(
-            f"{question.variable} is a decision, so it has no probabilities"
-        )
-    for name in network.decisions:
-        if name not in question.evidence:
-            raise InputError(
-                f"{question} depends on the decision {name}; give it as a finding"
-            )
-
-
-def _connected(leaves: Mapping[str, Leaf], target: str) -> list[str]:
-    """The tables that unobserved variables link to the target."""
-    links: nx.Graph[str] = nx.Graph()
-    links.add_node(target)
-    for leaf in leaves.values():
-        nx.add_path(links, leaf.axes)
-    linked = nx.node_connected_component(links, target)
-    return [name for name, leaf in leaves.items() if linked.intersection(leaf.axes)]

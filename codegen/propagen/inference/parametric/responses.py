@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from propagen.inference.parametric.arrays import Flags, Floats, Indices, sums_of_others
+from propagen.inference.parametric.entries import Entries
 from propagen.inference.parametric.posterior import Posterior
 from propagen.network.parts import Variable
 
@@ -20,6 +21,8 @@ class Responses(NamedTuple):
     values: Floats
     # With all other entries held, and divided by the sum of the sides.
     derivatives: Floats
+    # Those times the values, which floats hold even where they hold neither.
+    parts: Floats
 
     @property
     def is_largest(self) -> Flags:
@@ -37,27 +40,32 @@ class Responses(NamedTuple):
     def of_others(self) -> Floats:
         """Those in the rest of the row, in proportion, or equally if it is all 0."""
         rest = sums_of_others(self.values, -1)
-        weighted = sums_of_others(self._parts, -1) / np.where(rest > 0, rest, 1)
+        weighted = sums_of_others(self.parts, -1) / np.where(rest > 0, rest, 1)
         equal = sums_of_others(self.derivatives, -1) / (self.values.shape[1] - 1)
         return np.where(rest > 0, weighted, equal)
 
     @property
     def other_rows(self) -> Floats:
         """The part of each side that does not pass through the row."""
-        return sums_of_others(self._parts.sum(axis=-1, keepdims=True), -2)
-
-    @property
-    def _parts(self) -> Floats:
-        return self.values * np.where(self.values > 0, self.derivatives, 0.0)
+        return sums_of_others(self.parts.sum(axis=-1, keepdims=True), -2)
 
 
-def responses(posterior: Posterior, entries: Floats) -> Iterator[Responses]:
-    """For each table that a user may change, at one point."""
-    derivatives = posterior.circuit.derivatives(entries)[..., 0]
-    tables = posterior.tables
+def responses(
+    posterior: Posterior, entries: Entries, derivatives: Floats
+) -> Iterator[Responses]:
+    """For each table that a user may change, from the derivatives at one point."""
+    tables, values, scaled = (
+        posterior.tables,
+        entries.floats[:, 0],
+        entries.scaled[:, 0],
+    )
+    derivatives = derivatives[..., 0]
+    parts = scaled * np.where(scaled > 0, derivatives, 0.0)
+    if entries.exponents is not None:
+        with np.errstate(over="ignore"):
+            derivatives = np.ldexp(derivatives, -entries.exponents[:, 0])
     for name, variable in tables.network.variables.items():
         positions, editable = tables.positions(name), tables.editable(name)[:, None]
         if editable.any():
-            values = entries[positions, 0]
-            own = derivatives[:, positions]
-            yield Responses(variable, positions, editable, values, own)
+            own = values[positions], derivatives[:, positions], parts[:, positions]
+            yield Responses(variable, positions, editable, *own)

@@ -2,18 +2,22 @@
 
 import bisect
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
 from propagen.errors import InputError
-from propagen.expressions.entries import entry_text
+from propagen.expressions.entries import written_text
 from propagen.inference.parametric.arrays import Flags, Floats, Indices, sums_by
-from propagen.inference.parametric.parameters import Parameters
-from propagen.inference.parametric.polynomials import Polynomial, Polynomials
+from propagen.inference.parametric.enclosures import may_be_negative
+from propagen.inference.parametric.entries import TINY, Entries
+from propagen.inference.parametric.functions import EntryFunctions, split
+from propagen.inference.parametric.parameters import ExactRange, Underlying
 from propagen.inference.values import Values
+from propagen.network.computing import computation_of, computed_tree
+from propagen.network.folding import Folded, fold_constants
 from propagen.network.model import Network
 from propagen.network.parts import Variable
 from propagen.network.unfolding import Link
@@ -42,14 +46,28 @@ class Tables:
     A table with parameters limits their values even where it changes no answer.
     """
 
-    def __init__(self, network: Network, names: Iterable[str]) -> None:
-        self.source, network = network, network.unfolded()
+    def __init__(
+        self,
+        network: Network,
+        names: Iterable[str],
+        *,
+        folds: bool = False,
+        mirrors: bool = False,
+    ) -> None:
+        """If it `folds`, events that are certain may be left out, and cannot move."""
+        self.source = network
         limiting = [name for name, v in network.variables.items() if v.parameters]
-        self.network = network.ancestral([*names, *limiting])
+        kept = [*names, *limiting]
+        part = Folded(network.ancestral(kept), {})
+        if folds:
+            part = fold_constants(part.network, kept)
+        self.folded = list(part.events)
+        self.network = part.network.ancestral(kept).unfolded(kept).ancestral(kept)
         self._variables = list(self.network.variables.values())
-        self.parameters = Parameters(network, self._variables)
+        self.parameters = Underlying(network, self._variables, mirrors)
         self._starts: dict[str, int] = {}
         self._formulas: dict[int, Formula] = {}
+        self._tiny: dict[int, Fraction] = {}
         blocks = [np.array([ZERO, ONE], float)]
         start = len(blocks[0])
         for variable in self._variables:
@@ -58,17 +76,15 @@ class Tables:
             start += len(blocks[-1])
         # An entry with parameters is 0 here.
         self.constants = np.concatenate(blocks)
-        distinct: dict[str, int] = {}
-        polynomials: list[Polynomial] = []
-        numbers = []
-        for formula in self._formulas.values():
-            numbers.append(distinct.setdefault(str(formula), len(distinct)))
-            if len(distinct) > len(polynomials):
-                polynomials.append(self.parameters.polynomial(formula))
-        self.polynomials = Polynomials(polynomials)
-        # The places of the entries with parameters, and the polynomial of each.
+        texts = list(map(written_text, self._formulas.values()))
+        distinct = dict(zip(texts, self._formulas.values()))
+        trees = [computed_tree(one, network.parameters) for one in distinct.values()]
+        trees = list(map(self.parameters.in_coordinates, trees))
+        self.functions = EntryFunctions(trees, self.parameters.names)
+        numbers = {text: at for at, text in enumerate(distinct)}
+        # The places of the entries with parameters, and the function of each.
         self.parametric = np.array(list(self._formulas), np.intp)
-        self.polynomial_numbers = np.array(numbers, np.intp)
+        self.function_numbers = np.array([numbers[text] for text in texts], np.intp)
 
     def positions(self, name: str) -> Indices:
         """Where a table's entries are, by row and state."""
@@ -79,7 +95,8 @@ class Tables:
     def add_weights(self, weights: Collection[Fraction]) -> Indices:
         """Lists a likelihood after the tables, scaled to at most 1, and says where."""
         largest, start = max(weights), len(self.constants)
-        scaled = [max(float(w / largest), math.ulp(0)) if w else 0.0 for w in weights]
+        shares = [weight / largest for weight in weights]
+        scaled = [self._float(start + at, share) for at, share in enumerate(shares)]
         self.constants = np.append(self.constants, scaled)
         return start + np.arange(len(weights))
 
@@ -95,7 +112,8 @@ class Tables:
             labels = (labels for labels, _ in variable.labelled_rows())
             return np.array([origin.gate_row(row) is not None for row in labels])
         is_chosen = variable.is_decision or variable.is_set
-        fixed = origin or is_chosen or len(variable.states) == 1
+        is_gate = origin or name in self.source.gates
+        fixed = is_gate or is_chosen or len(variable.states) == 1
         return np.full(len(variable.rows), not fixed)
 
     def has_parameters(self, rows: Indices) -> Flags:
@@ -118,56 +136,87 @@ class Tables:
         given = dict(zip(variable.parents, labels))
         return EntryName(self.owner(variable.name), variable.states[state], given)
 
-    def at(self, values: Values) -> Floats:
-        """The entries at one point, each computed exactly and rounded once."""
-        exact = self.polynomials.exact(self.parameters.exact_symbols(values))
-        for position, number in zip(self._formulas, self.polynomial_numbers):
-            if exact[number] < 0:
-                formula = self._formulas[position]
-                raise InputError(
-                    f"the entry {entry_text(formula)} of "
-                    f"{self.name_of(position).variable} is negative at these values"
-                )
-        return self.filled(np.array(exact, float).reshape(-1, 1))
+    @property
+    def numbers(self) -> Entries:
+        """The constants, as the entries of one point."""
+        scaled = self.constants[:, None].copy()
+        if not self._tiny:
+            return Entries(scaled)
+        exponents = np.zeros(scaled.shape, np.intp)
+        for position, number in self._tiny.items():
+            scaled[position], exponents[position] = split(number)
+        return Entries(scaled, exponents)
 
-    def near(self, coordinates: Floats) -> Floats:
-        """The entries at many points, in floats. NaN stands for a negative one."""
-        symbols = self.parameters.symbols(coordinates)
-        values = self.polynomials.values(symbols)
-        allowed = values >= -self.polynomials.noise(symbols)
-        return self.filled(np.where(allowed, np.maximum(values, 0), np.nan))
-
-    def filled(self, polynomial_values: Floats) -> Floats:
-        entries = np.repeat(self.constants[:, None], polynomial_values.shape[-1], 1)
-        entries[self.parametric] = polynomial_values[self.polynomial_numbers]
+    def exact_entries(self, values: Values) -> Entries:
+        """The entries at one point, each rounded once. It refuses a negative one."""
+        entries = self.entries(self.parameters.exact_point(values))
+        for position in np.flatnonzero(np.isnan(entries.scaled)).tolist():
+            entry = computation_of(self._formulas[position], self.source.parameters)
+            try:
+                entry.wide_probability(values)
+            except InputError as error:
+                table = self.name_of(position).variable
+                raise InputError(f"in the table of {table}, {error.cause}") from None
         return entries
 
-    def by_polynomial(self, amounts: Floats) -> Floats:
-        """An amount for each entry, added up over the entries of each polynomial."""
-        count = len(self.polynomials)
-        return sums_by(self.polynomial_numbers, amounts[self.parametric], count)
+    def at(self, values: Values) -> Floats:
+        """Likewise, as plain floats."""
+        return self.exact_entries(values).floats
 
-    def gradient(self, slopes: Floats, coordinates: Floats) -> Floats:
-        """Derivatives in the entries, as derivatives in the coordinates."""
-        polynomials, parameters = self.polynomials, self.parameters
-        partials = polynomials.partials(parameters.symbols(coordinates))
-        with np.errstate(invalid="ignore"):
-            terms = self.by_polynomial(slopes)[polynomials.owners] * partials
-            terms = np.where(partials == 0, 0.0, terms)
-            sums = sums_by(polynomials.symbols, terms, parameters.symbol_count)
-            return parameters.chain(sums, coordinates)
+    def entries(self, points: Floats) -> Entries:
+        """At many points. NaN stands for one that is negative, or has no value."""
+        return self.filled(self.functions.entries(points))
 
-    def tangents(self, coordinates: Floats) -> tuple[Floats, Floats]:
-        """At one point, each polynomial's value and its slope in each coordinate."""
-        polynomials, parameters = self.polynomials, self.parameters
-        symbols = parameters.symbols(coordinates)
-        slopes = np.zeros((parameters.symbol_count, len(polynomials)))
-        partials = polynomials.partials(symbols)[:, 0]
-        slopes[polynomials.symbols, polynomials.owners] = partials
-        return (
-            polynomials.values(symbols)[:, 0],
-            parameters.chain(slopes, coordinates).T,
-        )
+    def near(self, points: Floats) -> Floats:
+        """Likewise, as plain floats."""
+        return self.entries(points).floats
+
+    def filled(self, of_functions: Entries) -> Entries:
+        count = of_functions.scaled.shape[-1]
+        parametric = of_functions.rows(self.function_numbers)
+        return self.numbers.repeated(count).replaced(self.parametric, parametric)
+
+    def limiting(self, ranges: Sequence[ExactRange]) -> Flags:
+        """Which functions may be negative, or have no value, within these ranges."""
+        found = np.full(len(self.functions), False)
+        for shape in self.functions.shapes:
+            whole = shape.computation.expression
+            found[shape.members] = may_be_negative(whole, shape, ranges)
+        return found
+
+    def by_function(self, amounts: Floats) -> Floats:
+        """An amount for each entry, added up over the entries of each function."""
+        count = len(self.functions)
+        return sums_by(self.function_numbers, amounts[self.parametric], count)
+
+    by_polynomial = by_function
+
+    def by_parameter(self, amounts: Floats) -> Floats:
+        """An amount for each slot, added up over the slots of each parameter."""
+        return sums_by(self.functions.inputs, amounts, len(self.parameters.names))
+
+    def gradient(
+        self, slopes: Floats, points: Floats, exponents: Indices | None = None
+    ) -> Floats:
+        """Derivatives in the entries, which have these exponents, as derivatives in
+        the parameters.
+        """
+        own = np.zeros((len(self.functions), points.shape[-1]), np.intp)
+        if exponents is not None:
+            own[self.function_numbers] = exponents[self.parametric]
+        partials = self.functions.partials(points, own)
+        with np.errstate(all="ignore"):
+            shared = self.by_function(slopes)[self.functions.owners]
+            # Either may exceed every float where the other is 0.
+            is_zero = (partials == 0) | (shared == 0)
+            return self.by_parameter(np.where(is_zero, 0.0, shared * partials))
+
+    def tangents(self, point: Floats) -> tuple[Floats, Floats]:
+        """At one point, each function's value and its slope in each parameter."""
+        functions = self.functions
+        slopes = np.zeros((len(functions), len(self.parameters.names)))
+        slopes[functions.owners, functions.inputs] = functions.partials(point)[:, 0]
+        return functions.values(point)[:, 0], slopes
 
     def _start_of(self, variable: Variable) -> int:
         return self._starts[variable.name]
@@ -184,4 +233,16 @@ class Tables:
                     self._formulas[start + at * len(row) + state] = entry
                 else:
                     numbers[at, state] = float(entry)
+        for at, state in np.argwhere(numbers < TINY).tolist():
+            entry = variable.rows[at][state]
+            if entry and not isinstance(entry, Formula):
+                position = start + at * len(variable.states) + state
+                numbers[at, state] = self._float(position, Fraction(entry))
         return numbers
+
+    def _float(self, position: int, number: Fraction) -> float:
+        """It is 0 only if the number is. One that loses digits is kept as well."""
+        if not 0 < number < TINY:
+            return float(number)
+        self._tiny[position] = number
+        return max(float(number), math.ulp(0))

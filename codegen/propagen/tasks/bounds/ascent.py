@@ -3,6 +3,7 @@
 import numpy as np
 
 from propagen.inference.parametric.arrays import Floats
+from propagen.inference.parametric.posterior import quotient_slopes
 from propagen.tasks.bounds.region import Region
 
 _MAX_STEPS = 60
@@ -42,13 +43,13 @@ def is_highest(region: Region, point: Floats, side: int, margin: float) -> bool:
 def _best_vertex(
     region: Region, point: Floats, side: int, margin: float = 0.0
 ) -> Floats:
-    entries, posterior = region.entries(point), region.posterior
-    sides = posterior.sides(entries, check_others=False)
+    entries = region.entries(point)
+    sides, derivatives = region.posterior.propagation.derivatives(entries)
     sides[side] *= 1 + margin
-    slopes = posterior.slopes(entries, sides)
-    gradient = region.gradient(-slopes if side else slopes, point)
+    slopes = quotient_slopes(derivatives, sides)
+    gradient = region.gradient(-slopes if side else slopes, point, entries)
     vertex = region.vertices(region.box, gradient, point)
-    if np.isnan(region.entries(vertex)).any():
+    if np.isnan(region.entries(vertex).scaled).any():
         own = region.of_parameters
         vertex[own] = _within_limits(region, point[own], gradient[own])
     return vertex

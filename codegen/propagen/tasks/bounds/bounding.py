@@ -12,11 +12,13 @@ from propagen.inference.parametric.arrays import Floats
 from propagen.inference.parametric.held import check_movable, held_names
 from propagen.inference.parametric.posterior import Posterior
 from propagen.inference.parametric.subjects import by_table
-from propagen.inference.question import Question
+from propagen.inference.parametric.tables import Tables
+from propagen.inference.question import Conditional
 from propagen.inference.values import checked_values, defaults
 from propagen.network.model import Network
 from propagen.progress import Progress, quiet
 from propagen.tasks.bounds import exact
+from propagen.tasks.bounds.monotone import decisive_part
 from propagen.tasks.bounds.region import Region
 from propagen.tasks.bounds.result import Bounds, Point, as_float, between, tighter
 from propagen.tasks.bounds.search import Search
@@ -43,10 +45,16 @@ def bounds(
     """
     if not 0 <= work < math.inf:
         raise InputError(f"the work must be a number from 0 up, not {work}")
-    question = Question.of(network, variable, state, evidence)
+    question = Conditional.of(network, variable, state, evidence)
     given = {text: Amount.of(amount) for text, amount in (vary or {}).items()}
     amounts = by_table(network, given)
-    posterior = Posterior.of(network, question, progress)
+    # A share of 0 is 0, so an event that is certain stays so unless it takes a step.
+    folds = all(amount.relative for amount in amounts.values())
+    posterior = Posterior(
+        Tables(network, question.variables, folds=folds, mirrors=True),
+        question,
+        progress,
+    )
     settings = checked_values(parameters, network)
     if not amounts:
         check_movable(network, posterior.tables.parameters.names, settings)
@@ -66,6 +74,8 @@ def _by_best_method(region: Region, work: float, progress: Progress) -> Bounds:
     # A module bounds neither entries that vary nor derived parameters.
     suits_module = not region.varies and not any(p.formula for p in declared)
     module_first = suits_module and exact.is_quick(posterior, held)
+    if module_first and posterior.tables.network.gates:
+        module_first = not np.array_equal(*decisive_part(region, 0))
     found = exact.from_module(posterior, held, progress) if module_first else None
     if found and found.is_close:
         return found
@@ -124,7 +134,7 @@ def _named(region: Region, point: Floats) -> Point:
     tables = region.tables
     values = _values_in_range(tables.source) | region.exact_values(point)
     named = {name: as_float(value) for name, value in values.items()}
-    entries = region.entries(point)[:, 0]
+    entries = region.entries(point).floats[:, 0]
     for chosen, positions in region.blocks:
         for position in positions[point[chosen, 0].any(axis=1)].ravel().tolist():
             name = tables.name_of(position).text(tables.source)

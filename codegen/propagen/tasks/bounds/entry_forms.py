@@ -2,110 +2,105 @@
 
 import numpy as np
 
-from propagen.inference.parametric.arrays import Floats, Interval, sums_by
+from propagen.inference.parametric.arrays import Ends, Floats, sums_by
 from propagen.tasks.bounds import rows
+from propagen.tasks.bounds.log_entries import LogEntries
 from propagen.tasks.bounds.region import Region
+
+# How far a box's ends and its middle may be from the numbers that they stand for.
+_ROUNDING = 2.0**-51
 
 
 class EntryForms:
     """Over each box, log(entry) is within `errors` of `centres` plus a linear part.
 
-    The linear part of an entry with parameters is in its symbols, each scaled to
-    [-1, 1]. An entry that `vanishes` somewhere in the box is bounded only from above.
+    The linear part of an entry with parameters is in those, each scaled to [-1, 1]. An
+    entry that `vanishes` somewhere in the box is bounded only from above.
     """
 
-    def __init__(self, region: Region, boxes: Interval) -> None:
+    def __init__(self, region: Region, boxes: Ends) -> None:
         self._region, self._boxes = region, boxes
-        tables, polynomials = region.tables, region.tables.polynomials
-        self._symbols = tables.parameters.symbol_intervals(
-            boxes.rows(region.of_parameters)
-        )
-        (low, high), partials = polynomials.enclosures(self._symbols)
-        noise = polynomials.noise(self._symbols.magnitude)
+        tables = self._tables = region.tables
+        box = boxes.rows(region.of_parameters)
+        found = region.enclosures.over(box)
         # No point of such a box is a valid network.
-        self.empty = (high < -noise).any(axis=0)
-        values = Interval(
-            np.fmin(np.fmax(low - noise, 0), 1), np.fmax(np.fmin(high + noise, 1), 0)
-        )
-        self.ends = Interval(
-            *(region.moved(tables.filled(v), end) for v, end in zip(values, boxes))
-        )
-        self.vanishes = (self.ends.low == 0) & (self.ends.high > 0)
-        logs = _log_interval(self.ends)
+        self.empty = found.is_negative.any(axis=0)
+        self.logs = Ends(*map(self._all_logs, found.logs, boxes))
+        self.vanishes = (self.logs.low == -np.inf) & (self.logs.high > -np.inf)
+        logs = _without_zero(self.logs)
         self.centres = logs.middle
         self.errors = np.nan_to_num(logs.radius)
-        self._moves = partials.magnitude * self._symbols.radius[polynomials.symbols]
-        self._linearise(values, partials, noise)
+        slots = box.rows(tables.functions.inputs)
+        self._moves = found.pulls * slots.radius
+        self._linearise(found, slots)
 
-    def symbol_slopes(self) -> Floats:
-        """The linear parts, by entry, box and symbol."""
-        tables, polynomials = self._region.tables, self._region.tables.polynomials
-        boxes, count = self.centres.shape[1], tables.parameters.symbol_count
-        of_polynomials = np.zeros((len(polynomials), boxes, count))
-        of_polynomials[polynomials.owners, :, polynomials.symbols] = self._slopes
+    def parameter_slopes(self) -> Floats:
+        """The linear parts, by entry, box and parameter."""
+        tables, functions = self._tables, self._tables.functions
+        boxes, count = self.centres.shape[1], len(tables.parameters.names)
+        of_functions = np.zeros((len(functions), boxes, count))
+        of_functions[functions.owners, :, functions.inputs] = self._slopes
         slopes = np.zeros((len(self.centres), boxes, count))
-        slopes[tables.parametric] = of_polynomials[tables.polynomial_numbers]
+        slopes[tables.parametric] = of_functions[tables.function_numbers]
         return slopes
 
     def radii(self) -> Floats:
         """How far each logarithm may be from its centre, its linear part included."""
-        tables = self._region.tables
+        tables = self._tables
         radii = self.errors.copy()
-        radii[tables.parametric] += self._reach(self._slopes)[tables.polynomial_numbers]
+        radii[tables.parametric] += self._reach(self._slopes)[tables.function_numbers]
         return radii
 
     def greatest_gain(self, powers: Floats) -> tuple[Floats, Floats]:
-        """A bound on the sum of power * (log(entry) - centre), and its linear part.
-
-        That part is in the parameters' coordinates, each scaled to [-1, 1].
-        """
-        region, tables = self._region, self._region.tables
-        polynomials, parameters = tables.polynomials, tables.parameters
-        shared = tables.by_polynomial(powers)
-        terms = shared[polynomials.owners] * self._slopes
-        of_symbols = sums_by(polynomials.symbols, terms, parameters.symbol_count)
-        box = self._boxes.rows(region.of_parameters)
-        slopes, gain = parameters.linear_bound(of_symbols, box, self._symbols)
-        gain += abs(slopes).sum(axis=0) + (abs(shared) * self._errors).sum(axis=0)
-        for chosen, positions in region.blocks:
+        """A bound on the sum of power * (log(entry) - centre), and its linear part."""
+        tables = self._tables
+        shared = tables.by_function(powers)
+        slopes = tables.by_parameter(shared[tables.functions.owners] * self._slopes)
+        gain = abs(slopes).sum(axis=0) + (abs(shared) * self._errors).sum(axis=0)
+        for chosen, positions in self._region.blocks:
             values, own = tables.constants[positions][..., None], powers[positions]
             gain += rows.greatest_gain(values, self._boxes.rows(chosen), own)
             centred = np.where(own == 0, 0.0, own * self.centres[positions])
             gain -= centred.sum(axis=(0, 1))
         return gain, slopes
 
-    def reach(self, weights: Floats) -> Floats:
-        """How far each coordinate moves the entries, which have these weights."""
-        region, tables = self._region, self._region.tables
-        polynomials, parameters = tables.polynomials, tables.parameters
-        moves = tables.by_polynomial(weights)[polynomials.owners] * self._moves
-        of_symbols = sums_by(polynomials.symbols, moves, parameters.symbol_count)
-        box = self._boxes.rows(region.of_parameters)
+    def reach(self, weights: Floats, values: Floats) -> Floats:
+        """How far each coordinate moves the entries, which have these weights and values."""
+        region, tables = self._region, self._tables
+        moves = tables.by_function(weights * values)[tables.functions.owners]
+        of_parameters = tables.by_parameter(np.nan_to_num(moves * self._moves))
         of_entries = weights[region.moving] * self._boxes.radius[region.of_entries]
-        return np.vstack([parameters.shares(of_symbols, box), of_entries])
+        return np.vstack([of_parameters, of_entries])
 
-    def _linearise(self, values: Interval, partials: Interval, noise: Floats) -> None:
+    def _all_logs(self, of_functions: Floats, points: Floats) -> Floats:
+        region, tables = self._region, self._tables
+        logs = np.repeat(tables.numbers.logs, points.shape[-1], 1)
+        logs[tables.parametric] = of_functions[tables.function_numbers]
+        logs[region.moving] = np.log(region.moved_values(points))
+        return logs
+
+    def _linearise(self, found: LogEntries, slots: Ends) -> None:
         """By the mean value theorem, wherever that is closer than the interval."""
-        tables, polynomials = self._region.tables, self._region.tables.polynomials
-        reciprocals = Interval(1 / values.high, 1 / values.low)
-        rates = partials.times(reciprocals.rows(polynomials.owners))
-        radii = self._symbols.radius[polynomials.symbols]
-        errors = self._reach(rates.radius * radii) + 2 * noise / values.low
-        logs = _log_interval(values)
-        centres = np.log(polynomials.values(self._symbols.middle))
-        closer = (errors < logs.radius) & (values.low > 0)
-        self._slopes = np.where(closer[polynomials.owners], rates.middle * radii, 0.0)
+        tables, rates = self._tables, found.rates
+        moves = slots.radius > 0
+        drifts = (
+            rates.radius * slots.radius + _ROUNDING * rates.magnitude * slots.magnitude
+        )
+        errors = self._reach(np.where(moves, drifts, 0.0)) + found.centres.radius
+        logs = _without_zero(found.logs)
+        closer = (errors < logs.radius) & (found.logs.low > -np.inf)
+        is_linear = closer[tables.functions.owners] & moves
+        self._slopes = np.where(is_linear, rates.middle * slots.radius, 0.0)
         self._errors = np.where(closer, errors, np.nan_to_num(logs.radius))
-        centres = np.where(closer, centres, logs.middle)
-        self.centres[tables.parametric] = centres[tables.polynomial_numbers]
-        self.errors[tables.parametric] = self._errors[tables.polynomial_numbers]
+        centres = np.where(closer, found.centres.middle, logs.middle)
+        self.centres[tables.parametric] = centres[tables.function_numbers]
+        self.errors[tables.parametric] = self._errors[tables.function_numbers]
 
     def _reach(self, of_slots: Floats) -> Floats:
-        polynomials = self._region.tables.polynomials
-        return sums_by(polynomials.owners, abs(of_slots), len(polynomials))
+        functions = self._tables.functions
+        return sums_by(functions.owners, abs(of_slots), len(functions))
 
 
-def _log_interval(values: Interval) -> Interval:
+def _without_zero(logs: Ends) -> Ends:
     """Where the values reach 0, only their upper end counts."""
-    low = np.where(values.low > 0, values.low, values.high)
-    return Interval(np.log(low), np.log(values.high))
+    return Ends(np.where(logs.low > -np.inf, logs.low, logs.high), logs.high)

@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from propagen.inference.engine import FLOATS, Factor, Step
 from propagen.inference.parametric.arrays import Flags, Floats, Indices, sums_by
-from propagen.inference.parametric.circuit import Circuit, Factor, Leaf, Sum, aligned
+from propagen.inference.parametric.propagation import Leaf, Propagation
+from propagen.inference.parametric.tables import ONE
 from propagen.tasks.bounds.entry_forms import EntryForms
 
-# With more symbols than this, a remainder's bound ignores which entries share them.
-MAX_SHARED_SYMBOLS = 12
+# With more parameters than this, a remainder's bound ignores which entries share them.
+MAX_SHARED_PARAMETERS = 12
 # The entries of a larger table get no sources of error of their own.
 _MAX_NEW_SOURCES = 128
 
@@ -25,7 +27,7 @@ class Form(NamedTuple):
 
     They lie within `radii` of `centres` plus the slopes times numbers in [-1, 1], but
     for a shift that is common to all, and that therefore cancels in the odds. `shared`
-    slopes belong to the symbols, and `own` ones to sources of error below this table.
+    slopes belong to the parameters, and `own` ones to sources of error below this table.
     """
 
     centres: Floats
@@ -43,13 +45,16 @@ class Mean(NamedTuple):
 
 
 class Relaxation:
-    def __init__(self, circuit: Circuit, sources: int) -> None:
+    def __init__(self, propagation: Propagation, sources: int) -> None:
         """Each table keeps track of so many `sources` of error."""
-        self._nodes, self._sources = circuit.nodes, sources
+        route = propagation.route
+        self._steps, self._goal, self._sources = route.steps, route.goal, sources
+        self._leaves = dict(zip(route.leaves, propagation.leaves))
+        self._leaves[route.unit] = Leaf((), np.array(ONE))
         self._terms = {
-            at: _term_indices(circuit, node)
-            for at, node in enumerate(circuit.nodes)
-            if isinstance(node, Sum)
+            step: _term_indices(propagation, step, sides)
+            for step, sides in route.steps.items()
+            if sides
         }
 
     def upper(
@@ -61,15 +66,15 @@ class Relaxation:
         powers = np.zeros_like(entries.centres)
         seed = np.full_like(root.centres, -1)
         seed[side] = 1
-        pending = {len(self._nodes) - 1: seed}
-        for at, node in reversed(list(enumerate(self._nodes))):
-            power = pending.pop(at)
-            if isinstance(node, Leaf):
-                powers[node.positions.ravel()] = power
+        pending = {self._goal: seed}
+        for step, sides in reversed(self._steps.items()):
+            power = pending.pop(step)
+            if not sides:
+                powers[self._leaves[step].positions.ravel()] = power
                 continue
-            bound += (abs(power) * means[at].error).sum(axis=0)
-            terms = (power[:, None] * means[at].weights).reshape(-1, power.shape[-1])
-            for operand, chosen in zip(node.operands, self._terms[at]):
+            bound += (abs(power) * means[step].error).sum(axis=0)
+            terms = (power[:, None] * means[step].weights).reshape(-1, power.shape[-1])
+            for operand, chosen in zip(sides, self._terms[step]):
                 pending[operand] = sums_by(chosen.ravel(), terms, chosen.max() + 1)
         gain, slopes = entries.greatest_gain(powers)
         bound += gain
@@ -80,37 +85,39 @@ class Relaxation:
 
     def _forward(
         self, entries: EntryForms, shared: bool
-    ) -> tuple[Form, dict[int, Mean]]:
+    ) -> tuple[Form, dict[Step, Mean]]:
         nothing = np.zeros((*entries.centres.shape, 0))
         radii = entries.errors if shared else entries.radii()
-        slopes = entries.symbol_slopes() if shared else nothing
+        slopes = entries.parameter_slopes() if shared else nothing
         table = Form(entries.centres, radii, slopes, nothing, entries.vanishes)
-        forms: dict[int, Form] = {}
+        forms: dict[Step, Form] = {}
         means = {}
-        for at, node in enumerate(self._nodes):
-            if isinstance(node, Leaf):
-                form = _taken(table, node.positions.ravel())
-                small = node.positions.size <= self._sources
-                if node.has_rows and small and form.radii.any():
-                    form = _with_row_sums(form, node.positions.shape[-1])
+        for step, sides in self._steps.items():
+            if sides:
+                left, right = map(_taken, map(forms.pop, sides), self._terms[step])
+                form, means[step] = _summed(_product(left, right))
             else:
-                factors = map(_taken, map(forms.pop, node.operands), self._terms[at])
-                form, means[at] = _summed(_product(list(factors)))
-            forms[at] = _reduced(form, self._sources)
-        return forms[len(self._nodes) - 1], means
+                leaf = self._leaves[step]
+                form = _taken(table, leaf.positions.ravel())
+                small = leaf.positions.size <= self._sources
+                if leaf.has_rows and small and form.radii.any():
+                    form = _with_row_sums(form, leaf.positions.shape[-1])
+            forms[step] = _reduced(form, self._sources)
+        return forms[self._goal], means
 
 
-def _term_indices(circuit: Circuit, node: Sum) -> list[Indices]:
-    """For each operand, which of its entries goes into each term of each sum."""
-    joint = circuit.joint_axes(node)
+def _term_indices(
+    propagation: Propagation, step: Step, sides: tuple[Step, ...]
+) -> list[Indices]:
+    """For each side, which of its entries goes into each term of each sum."""
+    summed = {axis for side in sides for axis in side.kept}.difference(step.kept)
+    joint, sizes = (*step.kept, *sorted(summed)), propagation.sizes
     found = []
-    for operand in node.operands:
-        axes = circuit.nodes[operand].axes
-        numbers = np.arange(circuit.size(axes), dtype=float)
-        numbers = numbers.reshape(*(circuit.sizes[axis] for axis in axes), 1)
-        shape = (*(circuit.sizes[axis] for axis in joint), 1)
-        spread = np.broadcast_to(aligned(Factor(axes, numbers), joint), shape)
-        found.append(spread.reshape(circuit.size(node.axes), -1).astype(np.intp))
+    for side in sides:
+        numbers = np.arange(propagation.size(side.kept))
+        table = Factor(side.kept, numbers.reshape([sizes[axis] for axis in side.kept]))
+        spread = np.broadcast_to(FLOATS.floats(table, joint), [sizes[a] for a in joint])
+        found.append(spread.reshape(propagation.size(step.kept), -1).astype(np.intp))
     return found
 
 
@@ -121,10 +128,7 @@ def _taken(form: Form, chosen: Indices) -> Form:
     )
 
 
-def _product(factors: list[Form]) -> Form:
-    if len(factors) == 1:
-        return factors[0]
-    left, right = factors
+def _product(left: Form, right: Form) -> Form:
     return Form(
         left.centres + right.centres,
         left.radii + right.radii,

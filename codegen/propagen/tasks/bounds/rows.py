@@ -8,9 +8,9 @@ import numpy as np
 
 from propagen.inference.parametric.amounts import Amount
 from propagen.inference.parametric.arrays import (
+    Ends,
     Floats,
     Indices,
-    Interval,
     sums_after,
     sums_before,
     sums_of_others,
@@ -25,7 +25,7 @@ class Rows(NamedTuple):
     """
 
     positions: Indices
-    offsets: Interval
+    offsets: Ends
 
 
 def moving_rows(posterior: Posterior, amounts: Mapping[str, Amount]) -> list[Rows]:
@@ -44,22 +44,22 @@ def moving_rows(posterior: Posterior, amounts: Mapping[str, Amount]) -> list[Row
             kept[at] &= all(known.get(parent, s) == s for parent, s in given)
             if labels in variable.undefined:
                 steps[at] = 1
-        low, high = tightened(Interval(-np.minimum(steps, values), steps))
+        low, high = tightened(Ends(-np.minimum(steps, values), steps))
         kept &= (low < high).any(axis=1)
         if kept.any():
             groups[values.shape[1]].append((positions[kept], low[kept], high[kept]))
     joined = [list(map(np.concatenate, zip(*group))) for group in groups.values()]
-    return [Rows(positions, Interval(low, high)) for positions, low, high in joined]
+    return [Rows(positions, Ends(low, high)) for positions, low, high in joined]
 
 
-def tightened(offsets: Interval) -> Interval:
+def tightened(offsets: Ends) -> Ends:
     """No entry can move further than the rest of its row can make up for."""
     low = np.maximum(offsets.low, -sums_of_others(offsets.high, 1))
     high = np.minimum(offsets.high, -sums_of_others(offsets.low, 1))
-    return Interval(np.minimum(low, high), np.maximum(low, high))
+    return Ends(np.minimum(low, high), np.maximum(low, high))
 
 
-def balanced(offsets: Interval) -> Floats:
+def balanced(offsets: Ends) -> Floats:
     """Offsets that sum to 0, each at the same share of its interval."""
     widths = offsets.high - offsets.low
     total = widths.sum(axis=1, keepdims=True)
@@ -68,7 +68,7 @@ def balanced(offsets: Interval) -> Floats:
     return np.asarray(offsets.low + share * widths)
 
 
-def best_vertex(offsets: Interval, slopes: Floats) -> tuple[Floats, Floats]:
+def best_vertex(offsets: Ends, slopes: Floats) -> tuple[Floats, Floats]:
     """The offsets that gain most, and the slope of the entry that takes up the rest."""
     order = np.argsort(-slopes, axis=1, kind="stable")
     low, high, ranked = (np.take_along_axis(a, order, 1) for a in (*offsets, slopes))
@@ -79,7 +79,7 @@ def best_vertex(offsets: Interval, slopes: Floats) -> tuple[Floats, Floats]:
     return vertex, pivot
 
 
-def greatest_gain(values: Floats, offsets: Interval, powers: Floats) -> Floats:
+def greatest_gain(values: Floats, offsets: Ends, powers: Floats) -> Floats:
     """A bound on the sum of power * log(entry) over some rows, by Lagrange's method."""
 
     def gain(offset: Floats) -> Floats:

@@ -8,9 +8,9 @@ from propagen.evidence.findings import state_named
 from propagen.inference.parametric.arrays import Floats
 from propagen.inference.parametric.directions import EARLIER, EITHER, directions
 from propagen.inference.parametric.posterior import Posterior
+from propagen.inference.parametric.ranks import if_finite, rank_size
 from propagen.inference.parametric.responses import Responses
 from propagen.network.parts import Variable
-from propagen.tasks.sensitivity.numbers import if_finite, rank_size
 
 
 class Importance(NamedTuple):

@@ -11,19 +11,24 @@ from propagen.inference.parametric.amounts import Amount
 from propagen.inference.parametric.arrays import Floats, sums_of_others
 from propagen.inference.parametric.held import held_names
 from propagen.inference.parametric.posterior import Posterior, quotient_slopes
+from propagen.inference.parametric.ranks import if_finite, rank_size
 from propagen.inference.parametric.responses import Responses, responses
-from propagen.inference.question import Question
+from propagen.inference.parametric.tables import Tables
+from propagen.inference.question import Conditional
 from propagen.inference.values import Values, checked_values, with_defaults
 from propagen.network.model import Network
 from propagen.progress import Progress, quiet
 from propagen.tasks.sensitivity.importance import Importance, importance
-from propagen.tasks.sensitivity.numbers import if_finite, rank_size
 from propagen.text.names import natural_order
 
 # The rankings, and how far each moves an entry unless it is told.
 SPREADS = {"relative": Amount(0.1, True), "derivative": Amount(0.01, False)}
 # A difference this small, beside what was subtracted, is a rounding error.
 _NOISE = 1e-14
+# The two passes take as long as about so many propagations.
+_RUNS = 3
+# So many products take a fraction of a second.
+_FEW_PRODUCTS = 10_000_000
 
 
 class EntrySensitivity(NamedTuple):
@@ -54,6 +59,8 @@ class Sensitivity(NamedTuple):
     complement: float
     # The parameters whose range is one value.
     held: list[str]
+    # The events of probability 0 or 1 that had to be taken as constants.
+    unranked: list[str]
 
 
 def sensitivity(
@@ -79,11 +86,30 @@ def sensitivity(
     if top < 1:
         raise InputError(f"top must be at least 1, not {top}")
     amount = SPREADS[by] if spread is None else Amount.of(spread)
-    question = Question.of(network, variable, state, evidence)
-    posterior = Posterior.of(network, question, progress)
+    question = Conditional.of(network, variable, state, evidence)
+    posterior = ranking_posterior(network, question, progress)
     settings = checked_values(parameters, network)
     values = with_defaults(network, settings, posterior.tables.parameters.names)
     return ranked(posterior, values, by == "relative", amount, top, failure)
+
+
+def ranking_posterior(
+    network: Network, question: Conditional, progress: Progress = quiet
+) -> Posterior:
+    """With events that are certain folded away only if keeping them costs too much."""
+    folded = Posterior(
+        Tables(network, question.variables, folds=True), question, progress, _RUNS
+    )
+    if not folded.tables.folded:
+        return folded
+    try:
+        whole = Posterior(
+            Tables(network, question.variables), question, progress, _RUNS
+        )
+    except InputError:
+        return folded
+    affordable = max(_FEW_PRODUCTS, 2 * sum(folded.propagation.products))
+    return whole if sum(whole.propagation.products) <= affordable else folded
 
 
 def ranked(
@@ -96,14 +122,17 @@ def ranked(
     side: int = 0,
 ) -> Sensitivity:
     """With `side` 1, what moving an entry or a parameter gives is the complement."""
-    sides = posterior.at(values)
-    tables, entries = posterior.tables, posterior.tables.at(values)
+    tables, entries = posterior.tables, posterior.tables.exact_entries(values)
     parameters = tables.parameters
+    sides, derivatives = posterior.propagation.derivatives(entries)
+    if np.isnan(sides).any() or not posterior.others_allow(entries).all():
+        raise posterior.impossible()
     with np.errstate(all="ignore"):
-        slopes = posterior.slopes(entries, sides[:, None])
-        found = tables.gradient(slopes, parameters.coordinates(values)[:, None])[:, 0]
+        slopes, sides = quotient_slopes(derivatives, sides), sides[:, 0]
+        point = parameters.exact_point(values)
+        found = tables.gradient(slopes, point, entries.exponents)[:, 0]
         gradient = dict.fromkeys(values, 0.0)
-        gradient.update(zip(parameters.names, found * parameters.signs + 0.0))
+        gradient.update(zip(parameters.names, found + 0.0))
         changes = {name: gradient[name] * float(values[name]) for name in gradient}
         sizes = changes if relative else gradient
         order = sorted(
@@ -111,7 +140,7 @@ def ranked(
             key=lambda name: (-rank_size(sizes[name]), natural_order(name)),
         )
         by_table = sorted(
-            responses(posterior, entries),
+            responses(posterior, entries, derivatives),
             key=lambda table: natural_order(table.variable.name),
         )
         ends = _at_range_ends(posterior, values, side)
@@ -124,6 +153,7 @@ def ranked(
             importance(posterior, by_table, sides, failure),
             float(sides[1]),
             held_names(tables.source, parameters.names),
+            sorted(tables.folded, key=natural_order),
         )
 
 
@@ -141,7 +171,7 @@ def sweep(
     parameters = posterior.tables.parameters
     coordinates = np.repeat(parameters.coordinates(values)[:, None], len(points), 1)
     if name in parameters.names:
-        coordinates[parameters.names.index(name)] = parameters.coordinate(name, points)
+        coordinates[parameters.names.index(name)] = points
     return points, posterior.sides_near(coordinates)[0]
 
 
@@ -159,7 +189,7 @@ def _ranked_entries(
         values = table.values
         derivative = _slope(table.derivatives, table.of_others, sides)
         giving = table.of_largest if relative else table.of_others
-        change = _slope(table.derivatives, giving, sides) * values
+        change = _slope(table.parts, giving * values, sides)
         room = values.max(1, keepdims=True) if relative else sums_of_others(values, 1)
         steps = spread.steps(values)
         down, up = -np.minimum(steps, values), np.minimum(steps, room)

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from propagen.inference.parametric.arrays import Floats, Interval
-from propagen.tasks.tune.distances import Scale
+from propagen.inference.parametric.arrays import Ends, Floats
+from propagen.inference.parametric.entries import Entries
+from propagen.tasks.tune.distances import DistanceScale
 from propagen.tasks.tune.projection import least_step
 from propagen.tasks.tune.requirements import Goals
 
@@ -13,8 +14,9 @@ _MAX_STEPS = 80
 _HALVINGS = 50
 # The search ends when a step would shorten the distance by less than this share.
 _SETTLED = 1e-8
-# An entry that can be negative is kept this many of its rounding errors above 0.
-_ENTRY_MARGIN = 4
+# An entry that can be negative is kept so far above 0 that its parameters may all be
+# wrong by this share.
+_ENTRY_MARGIN = 1e-15
 
 
 class State(NamedTuple):
@@ -36,14 +38,12 @@ class Descent:
     Every test is relative to a threshold, so rare events are tuned like any other.
     """
 
-    def __init__(self, goals: Goals, scale: Scale, margin: float) -> None:
+    def __init__(self, goals: Goals, scale: DistanceScale, margin: float) -> None:
         self._goals, self._scale, self._tables = goals, scale, goals.tables
         self._margins = [0 if one.is_strict else margin for one in goals.requirements]
-        parameters, polynomials = goals.tables.parameters, goals.tables.polynomials
-        box = Interval(*map(self._coordinates, scale.box))
-        symbols = parameters.symbol_intervals(box)
-        least = polynomials.enclosures(symbols)[0].low
-        self._limiting = (least < -polynomials.noise(symbols.magnitude))[:, 0]
+        parameters = goals.tables.parameters
+        self._limiting = goals.tables.limiting(parameters.exact_box({}))
+        self._is_mirrored = np.isin(parameters.names, list(parameters.mirrored))
 
     def nearest(self, origin: Floats) -> Floats | None:
         state = self._state(origin)
@@ -113,36 +113,52 @@ class Descent:
                 return step
         return None
 
-    def _room_from(self, point: Floats) -> Interval:
-        return Interval(self._scale.box.low - point, self._scale.box.high - point)
+    def _room_from(self, point: Floats) -> Ends:
+        return Ends(self._scale.box.low - point, self._scale.box.high - point)
 
     def _state(self, point: Floats) -> State | None:
         """None where some evidence is impossible."""
         point = np.clip(point, *self._scale.box)
-        polynomials = self._tables.polynomials
-        symbols = self._tables.parameters.symbols(self._coordinates(point))
-        values = polynomials.values(symbols)
-        sides = self._goals.sides(self._tables.filled(np.maximum(values, 0)))
+        coordinates = self._coordinates(point)
+        sides = self._goals.sides(self._entries(coordinates))
         if np.isnan(sides).any():
             return None
         surpluses = [r.surplus(s) for r, s in zip(self._goals.requirements, sides)]
+        values, slopes = self._limits(coordinates)
         # An answer is written in floats, which are coarse just below 1.
-        symbols[np.flatnonzero(self._tables.parameters.signs < 0)] = 1
-        noise = polynomials.noise(symbols)[self._limiting, 0]
-        room = np.hstack([surpluses, values[self._limiting, 0]])
-        return State(point, room, np.hstack([self._margins, _ENTRY_MARGIN * noise]))
+        sizes = np.where(self._is_mirrored, 1, abs(coordinates[:, 0]))
+        margins = _ENTRY_MARGIN * abs(slopes) @ sizes
+        room = np.hstack([surpluses, values])
+        return State(point, room, np.hstack([self._margins, margins]))
+
+    def _entries(self, coordinates: Floats) -> Entries:
+        """With 0 for a negative one, so that a search can find its way back."""
+        functions = self._tables.functions
+        scaled, exponents = functions.entries(coordinates)
+        if np.isnan(scaled).any():
+            scaled[functions.values(coordinates) < 0] = 0
+        return self._tables.filled(Entries(scaled, exponents))
+
+    def _limits(self, coordinates: Floats) -> tuple[Floats, Floats]:
+        """The entries that can be negative, and their derivatives."""
+        if not self._limiting.any():
+            return np.zeros(0), np.zeros((0, len(coordinates)))
+        values, slopes = self._tables.tangents(coordinates)
+        return values[self._limiting], np.nan_to_num(
+            slopes[self._limiting], posinf=0, neginf=0
+        )
 
     def _slopes(self, state: State) -> Floats:
         """The derivatives of the room."""
         tables, coordinates = self._tables, self._coordinates(state.point)
-        values, of_entries = tables.tangents(coordinates)
-        entries = tables.filled(np.maximum(values, 0)[:, None])
-        rows = []
+        entries, rows = self._entries(coordinates), []
         for requirement, one in zip(self._goals.requirements, self._goals.posteriors):
-            slopes = one.slopes(entries, one.sides(entries, check_others=False))
-            rate = requirement.surplus(np.array([1.0, -1.0]))
-            rows.append(rate * tables.gradient(slopes, coordinates)[:, 0])
-        all_rows = np.vstack([*rows, of_entries[self._limiting]])[:, self._scale.free]
+            gradient = tables.gradient(
+                one.slopes(entries), coordinates, entries.exponents
+            )
+            rows.append(requirement.surplus(np.array([1.0, -1.0])) * gradient[:, 0])
+        _, of_entries = self._limits(coordinates)
+        all_rows = np.vstack([*rows, of_entries])[:, self._scale.free]
         scaled: Floats = all_rows * self._scale.slopes(state.point)
         return np.nan_to_num(scaled, posinf=0, neginf=0)
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from propagen.errors import InputError
-from propagen.inference.parametric.arrays import Floats, Interval
-from propagen.inference.parametric.parameters import Parameters
+from propagen.inference.parametric.arrays import Ends, Floats
+from propagen.inference.parametric.parameters import Underlying
 from propagen.inference.values import Values
 from propagen.notes import note
 
@@ -15,10 +15,10 @@ DISTANCES = ("range", "absolute", "log-odds")
 _LOG_ODDS_ENDS = -700.0, 36.0
 
 
-class Scale:
+class DistanceScale:
     """A point on it has a number for each parameter that can move."""
 
-    def __init__(self, parameters: Parameters, start: Values, distance: str) -> None:
+    def __init__(self, parameters: Underlying, start: Values, distance: str) -> None:
         low, high = (end[:, 0] for end in parameters.box({}))
         origin = parameters.coordinates(start)
         self._ends, self._nearest = (low, high), np.clip(origin, low, high)
@@ -32,7 +32,7 @@ class Scale:
         units = high - low if distance == "range" else np.ones_like(low)
         self._units = units[self.free]
         self.start = self.point(origin)
-        self.box = Interval(self.point(low), self.point(high))
+        self.box = Ends(self.point(low), self.point(high))
 
     def point(self, coordinates: Floats) -> Floats:
         chosen = coordinates[self.free]
@@ -54,7 +54,7 @@ class Scale:
         return 1 / (2 + 2 * np.cosh(point)) if self._is_log_odds else self._units
 
 
-def _check_probabilities(parameters: Parameters) -> None:
+def _check_probabilities(parameters: Underlying) -> None:
     for name, (low, high) in parameters.ranges.items():
         if low < 0 or high > 1:
             raise InputError(

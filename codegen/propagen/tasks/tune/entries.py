@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from propagen.inference.parametric.arrays import Floats, Indices, sums_of_others
+from propagen.inference.parametric.entries import Entries
+from propagen.inference.parametric.ranks import rank_size
 from propagen.inference.parametric.responses import Responses, responses
 from propagen.runtime import exact_number
 from propagen.tasks.tune.requirements import Goals, shortened
@@ -41,17 +43,21 @@ class Candidate(NamedTuple):
 
 
 def tune_entries(
-    goals: Goals, entries: Floats, by_log_odds: bool, structural: bool, top: int
+    goals: Goals, entries: Entries, by_log_odds: bool, structural: bool, top: int
 ) -> list[EntryChange]:
     """The nearest changes, each of which is confirmed by propagation."""
 
     def rank(change: Candidate | EntryChange) -> tuple[float, float]:
         ends = change.value, change.new_value
-        return _log_odds(*ends) if by_log_odds else 0, abs(ends[1] - ends[0])
+        log_odds = _log_odds(*ends) if by_log_odds else 0
+        return rank_size(log_odds), rank_size(ends[1] - ends[0])
 
-    by_table = zip(*(responses(posterior, entries) for posterior in goals.posteriors))
+    by_goal = [
+        responses(one, entries, one.propagation.derivatives(entries)[1])
+        for one in goals.posteriors
+    ]
     candidates = [
-        one for table in by_table for one in _solved(goals, table, structural)
+        one for table in zip(*by_goal) for one in _solved(goals, table, structural)
     ]
     # Ties keep this order.
     candidates.sort(
@@ -67,7 +73,7 @@ def _solved(
     goals: Goals, table: Sequence[Responses], structural: bool
 ) -> Iterator[Candidate]:
     """Each side is linear in an entry, so each requirement allows it an interval."""
-    _, positions, editable, values, _ = table[0]
+    positions, editable, values = table[0].positions, table[0].editable, table[0].values
     low, high = np.zeros_like(values), np.ones_like(values)
     possible = np.full(values.shape, True)
     for requirement, own in zip(goals.requirements, table):
@@ -93,16 +99,16 @@ def _solved(
         yield Candidate(positions[row], int(state), *ends)
 
 
-def _confirmed(goals: Goals, entries: Floats, change: Candidate) -> EntryChange | None:
+def _confirmed(goals: Goals, entries: Entries, change: Candidate) -> EntryChange | None:
     old, new = change.value, change.new_value
     onward = math.copysign(min(new, 1 - new), new - old)
     tries = [new + onward * share for share in _OVERSHOOTS]
     tries.append(math.nextafter(new, new + onward))
-    changed = entries.copy()
+    row = entries.rows(change.row).floats[:, 0]
     for value in [*(shortened(one, old) for one in tries[:3]), *tries]:
         value = min(max(value, 0.0), 1.0)
-        changed[change.row, 0] = _row_with(entries[change.row, 0], change.state, value)
-        sides = goals.sides(changed)
+        changed = Entries(_row_with(row, change.state, value)[:, None])
+        sides = goals.sides(entries.replaced(change.row, changed))
         if goals.are_met(sides):
             size = _log_odds(old, value)
             probabilities, complements = sides.T.tolist()

@@ -15,7 +15,7 @@ from propagen.inference.values import Values
 from propagen.runtime import exact_number
 from propagen.tasks.bounds.result import Point, as_float
 from propagen.tasks.tune.descent import Descent
-from propagen.tasks.tune.distances import Scale
+from propagen.tasks.tune.distances import DistanceScale
 from propagen.tasks.tune.requirements import Goals, shortened
 
 # A search aims past each threshold by the first of these shares that survives rounding.
@@ -38,7 +38,7 @@ class JointTuning:
     def __init__(self, goals: Goals, start: Values, distance: str) -> None:
         self._goals, self._start = goals, start
         self._parameters = goals.tables.parameters
-        self._scale = Scale(self._parameters, start, distance)
+        self._scale = DistanceScale(self._parameters, start, distance)
         self.nearest = self._within_ranges(start)
 
     def best(self, origins: Sequence[Values]) -> JointChange | None:
@@ -48,7 +48,7 @@ class JointTuning:
 
     def checked(self, values: Values) -> JointChange | None:
         try:
-            sides = self._goals.sides(self._goals.tables.at(values))
+            sides = self._goals.sides(self._goals.tables.exact_entries(values))
         except InputError:
             return None
         held = itertools.compress(self._parameters.names, ~self._scale.free)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from propagen.inference.parametric.arrays import Floats, Interval
+from propagen.inference.parametric.arrays import Ends, Floats
 
 _MAX_GUESSES = 20
 
 
-def least_step(slopes: Floats, gains: Floats, box: Interval) -> Floats | None:
+def least_step(slopes: Floats, gains: Floats, box: Ends) -> Floats | None:
     """The shortest step within the box for which `slopes @ step >= gains`, if any."""
     # Guessing which coordinates end at an edge is quick however many do, and mostly works.
     step, free = np.zeros(slopes.shape[1]), np.full(slopes.shape[1], True)

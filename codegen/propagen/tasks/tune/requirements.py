@@ -13,9 +13,10 @@ from propagen.evidence.findings import Finding
 from propagen.evidence.text import add_text
 from propagen.expressions.entries import to_number
 from propagen.inference.parametric.arrays import Floats
+from propagen.inference.parametric.entries import Entries
 from propagen.inference.parametric.posterior import Posterior
 from propagen.inference.parametric.tables import Tables
-from propagen.inference.question import Question
+from propagen.inference.question import Conditional
 from propagen.network.model import Network
 from propagen.network.references import parse_finding, splits, states_in
 from propagen.progress import Progress
@@ -28,7 +29,7 @@ _FORM = re.compile(r"\s*[Pp]\s*\((.*)\)\s*(>=|<=)\s*(\S+)\s*", re.DOTALL)
 
 
 class Requirement(NamedTuple):
-    question: Question
+    question: Conditional
     threshold: Fraction
     at_least: bool
 
@@ -68,16 +69,20 @@ class Goals:
     """Several requirements, whose probabilities share one list of entries."""
 
     def __init__(
-        self, network: Network, requirements: Sequence[Requirement], progress: Progress
+        self,
+        network: Network,
+        requirements: Sequence[Requirement],
+        folds: bool,
+        progress: Progress,
     ) -> None:
         self.requirements = requirements
         names = [name for one in requirements for name in one.question.variables]
-        self.tables = Tables(network, names)
+        self.tables = Tables(network, names, folds=folds, mirrors=True)
         self.posteriors = [
             Posterior(self.tables, one.question, progress) for one in requirements
         ]
 
-    def sides(self, entries: Floats) -> Floats:
+    def sides(self, entries: Entries) -> Floats:
         """Those of each requirement, at one point."""
         return np.array([one.sides(entries)[:, 0] for one in self.posteriors])
 
@@ -111,7 +116,7 @@ def shortened(value: float, start: float, rounding: str | None = None) -> float:
     return float(context.create_decimal(f"{value:.13g}"))
 
 
-def _question(text: str, network: Network) -> Question:
+def _question(text: str, network: Network) -> Conditional:
     """Names may hold `|` themselves, so each one is tried as the bar."""
     errors = []
     for head, given in [*splits(text, "|"), (text, "")]:
@@ -120,7 +125,7 @@ def _question(text: str, network: Network) -> Question:
             evidence: dict[str, Finding] = {}
             if given:
                 add_text(evidence, network, given)
-            return Question(*event, evidence)
+            return Conditional(*event, evidence)
         except InputError as error:
             errors.append(error)
     raise errors[0]

@@ -78,7 +78,7 @@ def tune(
     if top is not None and top < 1:
         raise InputError(f"top must be at least 1, not {top}")
     settings = checked_values(parameters, network)
-    goals = Goals(network, parsed, progress)
+    goals = Goals(network, parsed, not structural, progress)
     names = goals.tables.parameters.names
     progress("searching")
     if names and not entries:
@@ -98,7 +98,7 @@ def tune(
         return result
     by_log_odds, count = distance == "log-odds", top or _DEFAULT_TOP
     changes = tune_entries(
-        goals, goals.tables.at(values), by_log_odds, structural, count
+        goals, goals.tables.exact_entries(values), by_log_odds, structural, count
     )
     return result._replace(status="found" if changes else "none found", changes=changes)
 

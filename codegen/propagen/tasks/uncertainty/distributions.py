@@ -17,26 +17,26 @@ _NORMAL_95 = 1.6448536269514722
 _LARGEST_EXPONENT = 700
 
 
-class Family(NamedTuple):
-    form: str
+class _Form(NamedTuple):
+    text: str
     condition: str
     accepts: Callable[..., bool]
 
 
 FAMILIES = {
-    "beta": Family("beta(A, B)", "both above 0", lambda a, b: min(a, b) > 0),
-    "lognormal": Family(
+    "beta": _Form("beta(A, B)", "both above 0", lambda a, b: min(a, b) > 0),
+    "lognormal": _Form(
         "lognormal(MEDIAN, ERROR_FACTOR)",
         "a median above 0 and an error factor above 1",
         lambda median, factor: median > 0 and factor > 1,
     ),
-    "uniform": Family("uniform(LOW, HIGH)", "LOW below HIGH", lambda a, b: a < b),
-    "triangular": Family(
+    "uniform": _Form("uniform(LOW, HIGH)", "LOW below HIGH", lambda a, b: a < b),
+    "triangular": _Form(
         "triangular(LOW, MODE, HIGH)",
         "the three in that order, and LOW below HIGH",
         lambda low, mode, high: low <= mode <= high and low < high,
     ),
-    "dirichlet": Family("dirichlet(SAMPLE_SIZE)", "a size above 0", lambda n: n > 0),
+    "dirichlet": _Form("dirichlet(SAMPLE_SIZE)", "a size above 0", lambda n: n > 0),
 }
 
 
@@ -48,20 +48,28 @@ class Distribution(NamedTuple):
     def parse(text: str) -> "Distribution":
         parts = _FORM.fullmatch(text)
         if not parts or parts[1].lower() not in FAMILIES:
-            forms = ", ".join(family.form for family in FAMILIES.values())
+            forms = ", ".join(family.text for family in FAMILIES.values())
             raise InputError(f"expected one of {forms}; not {text[:80]!r}")
         family = FAMILIES[parts[1].lower()]
-        cause = f"expected {family.form}, with {family.condition}; not {text[:80]!r}"
+        cause = f"expected {family.text}, with {family.condition}; not {text[:80]!r}"
         try:
             numbers = [float(to_number(n.strip(), "it")) for n in parts[2].split(",")]
         except InputError:
             raise InputError(cause) from None
-        complete = len(numbers) == family.form.count(",") + 1
+        found = Distribution(parts[1].lower(), tuple(numbers))
+        # Any median will do to check the error factor.
+        checked = [1.0, *numbers] if found.lacks_median else numbers
+        complete = len(checked) == family.text.count(",") + 1
         if not (
-            complete and all(map(math.isfinite, numbers)) and family.accepts(*numbers)
+            complete and all(map(math.isfinite, checked)) and family.accepts(*checked)
         ):
             raise InputError(cause)
-        return Distribution(parts[1].lower(), tuple(numbers))
+        return found
+
+    @property
+    def lacks_median(self) -> bool:
+        """Whether it is a lognormal that takes its median from what it is given to."""
+        return self.family == "lognormal" and len(self.arguments) == 1
 
     def share_up_to_one(self) -> float:
         """That of a lognormal, which may stand for a probability; otherwise 1."""
@@ -93,15 +101,13 @@ class Distribution(NamedTuple):
         return math.expm1(min(exponent, _LARGEST_EXPONENT))
 
     def quantiles(self, levels: Floats) -> Floats:
-        from scipy import stats
+        from scipy import special, stats
 
         match self.family, self.arguments:
             case "beta", (a, b):
                 found = stats.beta.ppf(levels, a, b)
             case "lognormal", (median, factor):
-                found = stats.lognorm.ppf(
-                    levels, math.log(factor) / _NORMAL_95, 0, median
-                )
+                found = median * factor ** (special.ndtri(levels) / _NORMAL_95)
             case "triangular", (low, mode, high):
                 found = stats.triang.ppf(
                     levels, (mode - low) / (high - low), low, high - low

@@ -9,11 +9,13 @@ import numpy as np
 from propagen.errors import InputError
 from propagen.inference.parametric.arrays import Floats
 from propagen.inference.parametric.posterior import Posterior
-from propagen.inference.question import Question
+from propagen.inference.parametric.tables import Tables
+from propagen.inference.question import Conditional
 from propagen.inference.values import checked_values
 from propagen.network.model import Network
 from propagen.progress import Progress, quiet
 from propagen.tasks.uncertainty.distributions import Distribution
+from propagen.tasks.uncertainty.inputs import chosen_inputs
 from propagen.tasks.uncertainty.sampling import Sampler
 from propagen.tasks.uncertainty.tails import MAX_SAMPLES
 from propagen.text.names import natural_order
@@ -59,6 +61,8 @@ class Uncertainty(NamedTuple):
     # 1 minus the mean and each quantile, with the digits that a float near 1 has lost.
     mean_complement: float
     quantile_complements: dict[str, float]
+    # The parameters that were not drawn.
+    held: list[str]
 
     @property
     def accurate_mean(self) -> Number:
@@ -82,12 +86,14 @@ def uncertainty(
     parameters: Mapping[str, object] | None = None,
     samples: int = SAMPLES,
     seed: int = 0,
+    sobol: bool = True,
     progress: Progress = quiet,
 ) -> Uncertainty:
     """How P(variable = state | evidence) varies as parameters and rows are drawn.
 
     `distributions` is like `{"q": "beta(2, 8)", "P(X | *)": "dirichlet(100)"}`. Other
-    parameters keep their defaults, or their values in `parameters`.
+    parameters keep their defaults, or their values in `parameters`. Without `sobol`,
+    there are no indices, and each sample takes one propagation.
     """
     if not distributions:
         raise InputError("give at least one distribution, such as q=beta(2, 8)")
@@ -96,32 +102,33 @@ def uncertainty(
     if seed < 0:
         raise InputError(f"the seed must be 0 or more, not {seed}")
     parsed = {name: Distribution.parse(text) for name, text in distributions.items()}
-    question = Question.of(network, variable, state, evidence)
-    posterior = Posterior.of(network, question, progress)
-    sampler = Sampler(posterior, parsed, checked_values(parameters, network))
+    question = Conditional.of(network, variable, state, evidence)
+    settings = checked_values(parameters, network)
+    inputs = chosen_inputs(network, parsed, settings)
+    tables = Tables(network, question.variables, folds=True)
+    sampler = Sampler(Posterior(tables, question, progress), inputs, settings, sobol)
     # Sobol's points are balanced only in powers of 2.
     count = 2 ** math.ceil(math.log2(samples / _REPLICATES))
     sampler.check_tails(count * _REPLICATES)
     progress("sampling")
     randoms = np.random.default_rng(seed).spawn(_REPLICATES)
     designs = np.array([sampler.design(count, random) for random in randoms])
-    found = _summary(designs, sampler.names, sampler.idle)
+    found = _summary(designs, sampler.held)
+    if sobol:
+        found = found._replace(
+            sobol=_ranked_indices(designs, sampler.names, inputs.named)
+        )
     sampler.check_tails(found.samples, found.standard_deviation**2)
     return found
 
 
-def _summary(designs: Floats, names: list[str], idle: list[str]) -> Uncertainty:
+def _summary(designs: Floats, held: list[str]) -> Uncertainty:
     """`designs` runs over replicates, then over A, B and each mixture, sides and draws."""
     sides = np.moveaxis(designs[:, :2], 2, 0).reshape(2, _REPLICATES, -1)
     # Near 1, the complement has the digits, and the same variance.
     smaller = int(sides[1].mean() < sides[0].mean())
     scale = float(sides[smaller].max()) or 1.0
     scaled = sides[smaller] / scale
-    indices = dict(zip(names, _indices(designs[:, :, smaller] / scale)))
-    indices |= dict.fromkeys(idle, SobolIndex(0.0, 0.0, 0.0, 0.0))
-    order = sorted(
-        indices, key=lambda name: (-indices[name].total, natural_order(name))
-    )
     levels = np.array([float(level) for level in LEVELS])
     quantiles = np.quantile(sides[0], levels).tolist()
     complements = np.quantile(sides[1], 1 - levels).tolist()
@@ -130,12 +137,26 @@ def _summary(designs: Floats, names: list[str], idle: list[str]) -> Uncertainty:
         mean_error=float(_error(scaled.mean(axis=1)) * scale),
         standard_deviation=float(scaled.std() * scale),
         quantiles=dict(zip(LEVELS, quantiles)),
-        sobol={name: indices[name] for name in order},
+        sobol={},
         histogram=_histogram(sides.reshape(2, -1)),
         samples=designs.shape[0] * designs.shape[-1],
         mean_complement=float(sides[1].mean()),
         quantile_complements=dict(zip(LEVELS, complements)),
+        held=held,
     )
+
+
+def _ranked_indices(
+    designs: Floats, names: list[str], named: list[str]
+) -> dict[str, SobolIndex]:
+    """An input that was named is listed even if it cannot move the answer."""
+    smaller = designs[:, :, int(designs[:, :2].mean(axis=(0, 1, 3)).argmin())]
+    indices = dict.fromkeys(named, SobolIndex(0.0, 0.0, 0.0, 0.0))
+    indices.update(zip(names, _indices(smaller / (smaller[:, :2].max() or 1))))
+    order = sorted(
+        indices, key=lambda name: (-indices[name].total, natural_order(name))
+    )
+    return {name: indices[name] for name in order}
 
 
 def _indices(designs: Floats) -> list[SobolIndex]:

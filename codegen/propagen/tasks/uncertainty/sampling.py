@@ -2,158 +2,189 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
 from propagen.errors import InputError
 from propagen.inference.parametric.arrays import Floats, Indices
+from propagen.inference.parametric.entries import Entries
 from propagen.inference.parametric.posterior import Posterior
-from propagen.inference.parametric.subjects import by_table
-from propagen.inference.values import Values, checked_values, with_defaults
+from propagen.inference.values import Values, with_defaults
 from propagen.notes import note
 from propagen.tasks.uncertainty import tails
 from propagen.tasks.uncertainty.distributions import Distribution, DrawnRows
+from propagen.tasks.uncertainty.inputs import Inputs, rarer_state, table_label
 
-MAX_INPUTS = 1_000
+# Each input takes a propagation of its own for the indices.
+_MAX_INDEXED = 1_000
+# Sobol's sequences have about twice as many dimensions.
+_MAX_NUMBERS = 10_000
 # Cutting off more of a lognormal than this is worth a note.
 _NOTABLE_SHARE = 1e-4
 
 
+class _Draws(NamedTuple):
+    points: Floats
+    entries: Entries
+
+
 class Sampler:
-    """An input is one parameter, or all the rows of one table."""
+    """An input is one parameter, one event, or all the rows of one table."""
 
     def __init__(
-        self, posterior: Posterior, given: Mapping[str, Distribution], settings: Values
+        self, posterior: Posterior, inputs: Inputs, settings: Values, sobol: bool
     ) -> None:
-        self._posterior, self._tables = posterior, posterior.tables
-        network, parameters = self._tables.source, self._tables.parameters
-        of_tables = {n: d for n, d in given.items() if not n.isidentifier()}
+        self._posterior, self._sobol = posterior, sobol
+        tables = self._tables = posterior.tables
+        names = tables.parameters.names
         drawn = {
-            name: distribution
-            for text, distribution in given.items()
-            if text not in of_tables
-            for name in checked_values({text: 0}, network)
+            name: inputs.parameters[name] for name in names if name in inputs.parameters
         }
-        _check_kinds(drawn, of_tables, settings)
-        self._drawn = {name: drawn[name] for name in parameters.names if name in drawn}
-        self._kept_shares = [self._kept_share(name) for name in self._drawn]
-        self._rows = self._drawn_rows(by_table(network, of_tables))
-        held = dict.fromkeys(drawn, Fraction(0)) | dict(settings)
-        values = with_defaults(network, held, parameters.names)
-        self._start = parameters.coordinates(values)[:, None]
-        self.names = [*self._drawn, *(f"P({name} | *)" for name in self._rows)]
-        # Inputs that were named, and cannot move the answer.
-        named = by_table(
-            network, {n: d for n, d in of_tables.items() if n.strip() != "*"}
+        self.held = [name for name in names if name not in drawn]
+        self._places = np.flatnonzero([name in drawn for name in names])
+        events = [name for name in posterior.relevant if name in inputs.events]
+        # For each event, the positions of the state that is drawn and of the other.
+        self._events = np.array(list(map(self._event_row, events)), np.intp).reshape(
+            -1, 2
         )
-        wanted = [*drawn, *(f"P({name} | *)" for name in named)]
-        self.idle = [name for name in wanted if name not in self.names]
-        if len(self.names) > MAX_INPUTS:
+        # The inputs that are one number each, the parameters first.
+        self._numbers = drawn | {table_label(n): inputs.events[n] for n in events}
+        self._kept_shares = self._uncut_shares()
+        self._rows = self._drawn_rows(inputs.tables)
+        unused = dict.fromkeys(drawn, Fraction(0))
+        values = with_defaults(tables.source, unused | dict(settings), names)
+        self._start = tables.parameters.coordinates(values)[:, None]
+        self.names = [*self._numbers, *map(table_label, self._rows)]
+        if sobol and len(self.names) > _MAX_INDEXED:
             raise InputError(
-                f"at most {MAX_INPUTS:,} parameters and tables may be drawn"
+                f"Sobol indices are for at most {_MAX_INDEXED:,} parameters and tables; "
+                "leave them out with --no-sobol (sobol=False)"
+            )
+        if len(self._numbers) > _MAX_NUMBERS:
+            raise InputError(
+                f"at most {_MAX_NUMBERS:,} parameters and events may be drawn"
             )
 
     def check_tails(self, samples: int, variance: float = np.inf) -> None:
         """Refuses what so many samples cannot see. `variance` is the one they found."""
-        spreads = (d.spread(self._is_probability(n)) for n, d in self._drawn.items())
-        tails.check_parameters(self._drawn, spreads, samples)
+        spreads = (d.spread(self._is_probability(n)) for n, d in self._numbers.items())
+        tails.check_parameters(self._numbers, spreads, samples)
         if self._rows:
-            medians = self._coordinates(np.full((len(self._drawn), 1), 0.5))
-            entries, rows = self._tables.near(medians), self._rows.values()
+            medians = self._quantiles(np.full((len(self._numbers), 1), 0.5))
+            entries, rows = self._with_numbers(medians).entries, self._rows.values()
             tails.check_rows(self._posterior, rows, entries, samples, variance)
 
     def design(self, count: int, random: np.random.Generator) -> Floats:
-        """Both sides at draws A, at draws B, and at A with each input in turn from B."""
+        """Both sides at draws A, at draws B, and at A with each input in turn from B.
+
+        Without Sobol indices, only those at A.
+        """
         from scipy.stats import qmc
 
-        width = len(self._drawn)
-        levels = qmc.Sobol(max(2 * width, 1), bits=52, seed=random).random(count).T
-        a, b = self._coordinates(levels[:width]), self._coordinates(levels[width:])
+        width, sets = len(self._numbers), 2 if self._sobol else 1
+        levels = qmc.Sobol(max(sets * width, 1), bits=52, seed=random).random(count).T
+        numbers = np.array([self._quantiles(levels[k * width :]) for k in range(sets)])
         size = self._posterior.batch_size
         batches = [
-            self._batch(a[:, at : at + size], b[:, at : at + size], random)
+            self._batch(numbers[..., at : at + size], random)
             for at in range(0, count, size)
         ]
         return np.concatenate(batches, axis=-1)
 
-    def _batch(self, a: Floats, b: Floats, random: np.random.Generator) -> Floats:
-        tables, count = self._tables, a.shape[-1]
-        first, second = tables.near(a), tables.near(b)
-        for distribution, positions in self._rows.values():
-            for entries in (first, second):
-                means = tables.constants[positions]
-                entries[positions] = distribution.rows(means, count, random)
-        found = [self._sides(first), self._sides(second)]
-        for name in self._drawn:
-            at, point = tables.parameters.names.index(name), a.copy()
-            point[at] = b[at]
-            found.append(self._mixed(first, tables.near(point), tables.parametric))
-        found += [self._mixed(first, second, r.positions) for r in self._rows.values()]
+    def _batch(self, numbers: Floats, random: np.random.Generator) -> Floats:
+        draws = [self._with_rows(self._with_numbers(one), random) for one in numbers]
+        found = [self._sides(one.entries) for one in draws]
+        if not self._sobol:
+            return np.array(found)
+        (a, b), tables = draws, self._tables
+        for place in self._places:
+            points = a.points.copy()
+            points[place] = b.points[place]
+            found.append(
+                self._mixed(a.entries, tables.entries(points), tables.parametric)
+            )
+        for positions in [*self._events, *(r.positions for r in self._rows.values())]:
+            found.append(self._mixed(a.entries, b.entries, positions))
         return np.array(found)
 
-    def _mixed(self, entries: Floats, others: Floats, positions: Indices) -> Floats:
-        mixed = entries.copy()
-        mixed[positions] = others[positions]
-        return self._sides(mixed)
+    def _with_numbers(self, numbers: Floats) -> _Draws:
+        points = np.repeat(self._start, numbers.shape[-1], 1)
+        points[self._places], chances = np.split(numbers, [len(self._places)])
+        rows = np.stack([chances, 1 - chances], axis=1)
+        rows[rows < 0] = np.nan
+        entries = self._tables.entries(points)
+        return _Draws(points, entries.replaced(self._events, Entries(rows)))
 
-    def _sides(self, entries: Floats) -> Floats:
-        invalid = np.flatnonzero(np.isnan(entries).any(axis=1))
-        if len(invalid):
-            name = self._tables.name_of(invalid[0]).text(self._tables.source)
-            raise InputError(
-                f"some draws make {name} negative or undefined; "
-                "narrow the distributions of its parameters"
-            )
+    def _with_rows(self, draws: _Draws, random: np.random.Generator) -> _Draws:
+        """It changes the draws that it is given."""
+        scaled, exponents = draws.entries
+        for distribution, positions in self._rows.values():
+            means = self._tables.constants[positions]
+            scaled[positions] = distribution.rows(means, scaled.shape[-1], random)
+            if exponents is not None:
+                exponents[positions] = 0
+        return draws
+
+    def _mixed(self, entries: Entries, others: Entries, positions: Indices) -> Floats:
+        return self._sides(entries.replaced(positions, others.rows(positions)))
+
+    def _sides(self, entries: Entries) -> Floats:
         sides = self._posterior.sides(entries)
-        if np.isnan(sides).any():
+        if not np.isnan(sides).any():
+            return sides
+        invalid = np.flatnonzero(np.isnan(entries.scaled).any(axis=1))
+        if not len(invalid):
             raise InputError(f"in some draws, {self._posterior.impossible()}")
-        return sides
+        name = self._tables.name_of(invalid[0]).text(self._tables.source)
+        raise InputError(
+            f"some draws make {name} negative or undefined; narrow the distributions"
+        )
 
-    def _coordinates(self, levels: Floats) -> Floats:
-        parameters = self._tables.parameters
-        points = np.repeat(self._start, levels.shape[-1], 1)
-        for name, kept, own in zip(self._drawn, self._kept_shares, levels):
-            values = self._drawn[name].quantiles(own * kept)
-            points[parameters.names.index(name)] = parameters.coordinate(name, values)
-        return points
+    def _quantiles(self, levels: Floats) -> Floats:
+        found = np.zeros((len(self._numbers), levels.shape[-1]))
+        for at, distribution in enumerate(self._numbers.values()):
+            found[at] = distribution.quantiles(levels[at] * self._kept_shares[at])
+        return found
+
+    def _event_row(self, name: str) -> Indices:
+        (row,) = self._tables.positions(name)
+        return np.roll(row, rarer_state(self._tables.source.variables[name]))
 
     def _is_probability(self, name: str) -> bool:
         parameters = self._tables.parameters
+        if name not in parameters.ranges:
+            return True
         return name in parameters.direct and parameters.ranges[name][1] <= 1
 
-    def _kept_share(self, name: str) -> float:
-        """A lognormal is cut off at 1 where its parameter is a probability."""
-        if not self._is_probability(name):
-            return 1.0
-        share = self._drawn[name].share_up_to_one()
-        if share < 1 / 2:
-            raise InputError(f"{name} is a probability, so its median must be below 1")
-        if 1 - share > _NOTABLE_SHARE:
-            note(f"{name} is a probability; the {1 - share:.2%} above 1 is cut off")
-        return share
+    def _uncut_shares(self) -> list[float]:
+        """A lognormal is cut off at 1 where it stands for a probability."""
+        shares = {
+            name: distribution.share_up_to_one() if self._is_probability(name) else 1.0
+            for name, distribution in self._numbers.items()
+        }
+        cut = [name for name, share in shares.items() if 1 - share > _NOTABLE_SHARE]
+        if cut:
+            name = min(cut, key=shares.__getitem__)
+            if shares[name] < 1 / 2:
+                raise InputError(
+                    f"{name} is a probability, so its median must be below 1"
+                )
+            others = f", and less of {len(cut) - 1:,} more" if len(cut) > 1 else ""
+            note(
+                f"{name} is a probability; the {1 - shares[name]:.2%} above 1 is cut off{others}"
+            )
+        return list(shares.values())
 
     def _drawn_rows(self, given: Mapping[str, Distribution]) -> dict[str, DrawnRows]:
         tables = self._tables
         found: dict[str, list[Indices]] = {}
         for name in self._posterior.relevant:
+            if tables.owner(name) not in given:
+                continue
             rows = tables.positions(name)
             fixed = tables.has_parameters(rows) | tables.is_structural(rows)
             rows = rows[tables.editable(name) & ~fixed]
-            if tables.owner(name) in given and len(rows):
+            if len(rows):
                 found.setdefault(tables.owner(name), []).append(rows)
         return {n: DrawnRows(given[n], np.vstack(rows)) for n, rows in found.items()}
-
-
-def _check_kinds(
-    of_parameters: Mapping[str, Distribution],
-    of_tables: Mapping[str, Distribution],
-    settings: Values,
-) -> None:
-    for name, distribution in of_parameters.items():
-        if name in settings:
-            raise InputError(f"{name} has both a value and a distribution")
-        if distribution.family == "dirichlet":
-            raise InputError(f"{name}: a Dirichlet is for a table, such as P(X | *)")
-    for name, distribution in of_tables.items():
-        if distribution.family != "dirichlet":
-            raise InputError(f"{name}: the rows of a table take dirichlet(SAMPLE_SIZE)")

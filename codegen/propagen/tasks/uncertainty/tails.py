@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 import numpy as np
 
 from propagen.errors import InputError
-from propagen.inference.parametric.arrays import Floats
+from propagen.inference.parametric.entries import Entries
 from propagen.inference.parametric.posterior import Posterior
 from propagen.tasks.uncertainty.distributions import Distribution, DrawnRows
 
@@ -34,7 +34,7 @@ def check_parameters(
 def check_rows(
     posterior: Posterior,
     rows: Collection[DrawnRows],
-    entries: Floats,
+    entries: Entries,
     samples: int,
     variance: float,
 ) -> None:
@@ -45,11 +45,12 @@ def check_rows(
     sides = posterior.sides(entries)
     if np.isnan(sides).any():
         return
-    slopes, scale = posterior.slopes(entries, sides)[:, 0], float(sides.min())
+    slopes, scale = posterior.slopes(entries)[:, 0], float(sides.min())
+    values = entries.floats[:, 0]
     # For each unseen entry that matters at all: how much, and where it is.
     unseen: list[tuple[float, int]] = []
     for distribution, positions in rows:
-        means, size = entries[positions, 0], distribution.arguments[0] + 1
+        means, size = values[positions], distribution.arguments[0] + 1
         rare = (means > 0) & (
             _SAMPLES_PER_SPREAD * (1 - means) > samples * size * means
         )
@@ -68,9 +69,9 @@ def check_rows(
     # The rarest of those that matter most sets the size that is needed.
     position = min(
         (at for share, at in unseen if share * len(unseen) >= 1),
-        key=lambda at: entries[at, 0],
+        key=values.__getitem__,
     )
-    mean, tables = float(entries[position, 0]), posterior.tables
+    mean, tables = float(values[position]), posterior.tables
     size = next(d.arguments[0] + 1 for d, places in rows if position in places)
     # With room for the rounding of its text.
     enough = 1.06 * _SAMPLES_PER_SPREAD / (samples * mean)
