@@ -56,12 +56,15 @@ def test_the_page_and_its_printout_say_what_was_set(open_report):
     pump = example("pump").with_intervention({"Bearing": "worn", "Puddle": "yes"})
     values = {"wear_rate": "1/7", "clog_rate": 0.1}
     # Neither Puddle nor wear_rate bears on what this page shows.
-    reader = open_report(pump, ["Seal"], observables=["Bearing"], parameters=values)
+    reader = open_report(
+        pump, ["Bearing", "Seal"], observables=["Bearing"], parameters=values
+    )
     on_screen = reader.find("header").text
     with reader.printing():
         on_paper, summary = reader.find("header").text, reader.find("article").text
     for text in ("Bearing=worn", "Puddle=yes", "wear_rate=1/7", "clog_rate=0.1"):
         assert text in on_screen and text in on_paper
+    assert summary.startswith("Seal = leaking")
     assert "Bearing=worn, Puddle=yes set from outside" in summary
     assert not reader.find_all("button.state")
 

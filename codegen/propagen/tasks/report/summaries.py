@@ -97,8 +97,9 @@ def summaries(
     titles: Titles,
     progress: Progress,
 ) -> list[Summary]:
-    """A target that is observed, or a decision, has nothing to summarise."""
-    asked = [name for name in targets if name not in start.evidence]
+    """A target that is observed, chosen or set has nothing to summarise."""
+    known = start.evidence | start.interventions
+    asked = [name for name in targets if name not in known]
     if not asked:
         return []
     posteriors = start.marginals(asked)
