@@ -128,7 +128,7 @@ def test_origins_lead_back_to_the_gate():
     unfolded = network.unfolded()
     assert list(network.variables) == ["A", "B", "E"]
     assert not network.hidden
-    assert unfolded.hidden == {"E[A]", "E[B]", "E[leak]", "E[with A]"}
+    assert unfolded.hidden == {"E[by A]", "E[by B]", "E[leak]", "E[with A]"}
     assert unfolded.unfolded() is unfolded
     assert unfolded.origins["E"] == Combination("E", "max", ((1, 0), (1, 0)), 2)
     found = [
@@ -230,6 +230,8 @@ def test_a_network_s_own_variables_build_another():
         (Gate("G", TF, ["A=t", ("A", "t")]), "A=t is given twice"),
         (Gate("G", TF, ["A=t", "A=f"], 2), "from 1 to 1"),
         (Gate("G", TF, ["A=t"], 0), "from 1 to 1"),
+        (Gate("G", TF, ["A=t", "A=f"], "all"), "A=t and A=f cannot hold together"),
+        (Gate("G", TF, ["B=t", "A=f", "A=t"], "all"), "A=f and A=t cannot hold"),
         (Gate("G", ["a", "b", "c"], ["A=t"]), "needs two states"),
         (Gate("G", TF, ["G=t"]), "cycle: G -> G"),
         (NoisyOr("G", TF, ["A=t"]), "needs a mapping"),

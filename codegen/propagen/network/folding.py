@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from propagen.network.gates import GateVariable
 from propagen.network.model import Network
+from propagen.network.narrowing import needed_part
 from propagen.network.parts import Variable, certain_row
 from propagen.network.replacing import with_variables
 
@@ -46,6 +47,11 @@ def fold_constants(network: Network, kept: Collection[str]) -> Folded:
     return Folded(with_variables(network, changed), folded)
 
 
+def folded_part(network: Network, kept: Collection[str]) -> Network:
+    """What these variables still need once the constants are folded."""
+    return needed_part(fold_constants(needed_part(network, kept), kept).network, kept)
+
+
 def _certain_state(variable: Variable) -> str | None:
     if variable.parents or variable.parameters or variable.is_decision:
         return None
@@ -58,9 +64,7 @@ def _given(gate: GateVariable, at_least: int, known: Mapping[str, str]) -> Varia
     free = {p: s for p, s in zip(gate.parents, gate.parent_states) if p not in known}
     if not 0 < at_least <= len(free):
         row = certain_row(0 if at_least <= 0 else 1, 2)
-        return Variable(
-            gate.name, gate.states, (), (), (row,), intervals=gate.intervals
-        )
+        return gate.with_table((), (), (row,))
     causes = tuple(cause for cause in gate.causes if cause.parent in free)
     return dataclasses.replace(
         gate,

@@ -1,12 +1,14 @@
 """Turns a declared gate into a validated one."""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
 from propagen.errors import InputError
-from propagen.expressions.entries import Row, entry_text, to_entry
+from propagen.expressions.arithmetic import minus
+from propagen.expressions.entries import Row, readable_text, to_entry
 from propagen.network.gates import (
     LEAK,
     Cause,
@@ -101,6 +103,8 @@ def _without_rows(
         raise InputError(f"it needs two states, the effect first, and has {len(own)}")
     parents = tuple(dict.fromkeys(cause.parent for cause in causes))
     listed = set(causes)
+    if isinstance(gate, Gate) and _needs_all(gate):
+        _refuse_rival_states(causes, states)
     return GateVariable(
         gate.name,
         own,
@@ -114,9 +118,25 @@ def _without_rows(
     )
 
 
+def _refuse_rival_states(causes: Sequence[Cause], states: States) -> None:
+    """Several states of one variable mean any of them, which can undo an AND."""
+    counts = Counter(cause.parent for cause in causes)
+    for parent, count in counts.items():
+        if count > 1 and (count == len(states[parent]) or len(counts) == 1):
+            listed = [f"{parent}={c.state}" for c in causes if c.parent == parent]
+            raise InputError(
+                f"it needs all its causes, but {' and '.join(listed)} cannot hold together"
+            )
+
+
+def _needs_all(gate: Gate) -> bool:
+    wanted: Any = gate.at_least
+    return wanted is all or wanted == "all"
+
+
 def _threshold(gate: Gate, inputs: int) -> int:
     wanted: Any = gate.at_least
-    if wanted is all or wanted == "all":
+    if _needs_all(gate):
         return inputs
     if not (isinstance(wanted, Integral) and 1 <= int(wanted) <= inputs):
         raise InputError(
@@ -129,5 +149,5 @@ def _threshold(gate: Gate, inputs: int) -> int:
 def _strength_row(strength: Any) -> Row:
     entry = to_entry(strength)
     if not isinstance(entry, Formula) and not 0 <= entry <= 1:
-        raise InputError(f"the strength {entry_text(entry)} is not a probability")
-    return entry, to_entry(1 - Formula.of(entry))
+        raise InputError(f"the strength {readable_text(entry)} is not a probability")
+    return entry, minus(1, entry)

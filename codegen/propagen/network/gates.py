@@ -4,12 +4,12 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 from propagen import limits
 from propagen.errors import InputError, Place
-from propagen.expressions.entries import Row, to_entry
+from propagen.expressions.arithmetic import plus, times
+from propagen.expressions.entries import Entry, Row, to_entry
 from propagen.network.parts import Labels, Variable, certain_row, probabilities
 from propagen.runtime import Formula
 
@@ -78,7 +78,7 @@ LEAK: Labels = ()
 # After a cause, it tells the strength from the probability given that cause.
 ALONE = " alone"
 
-_Distribution = Sequence[Fraction | Formula]
+_Distribution = Sequence[Entry]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,8 +133,7 @@ class GateVariable(Variable):
         """The same variable with its full table, unless that is too large."""
         self._afford(len(self.states) * math.prod(map(len, self.parent_states)))
         rows = self._vote_rows(self.at_least) if self.at_least else self._noisy_rows()
-        family = self.name, self.states, self.parents, self.parent_states
-        return Variable(*family, tuple(rows), intervals=self.intervals)
+        return self.with_table(self.parents, self.parent_states, tuple(rows))
 
     def _vote_rows(self, at_least: int) -> list[Row]:
         votes = [
@@ -172,11 +171,10 @@ _TERM_COST = 10
 
 def _strongest(first: _Distribution, second: _Distribution) -> _Distribution:
     """The distribution of the stronger of two draws."""
-    first_weaker: Any = 0
-    second_weaker: Any = 0
+    first_weaker = second_weaker = to_entry(0)
     weakest_first = []
     for a, b in zip(reversed(first), reversed(second)):
-        second_weaker += b
-        weakest_first.append(a * second_weaker + b * first_weaker)
-        first_weaker += a
+        second_weaker = plus(second_weaker, b)
+        weakest_first.append(plus(times(a, second_weaker), times(b, first_weaker)))
+        first_weaker = plus(first_weaker, a)
     return weakest_first[::-1]

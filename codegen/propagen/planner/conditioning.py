@@ -9,7 +9,7 @@ from typing import NamedTuple
 from propagen.errors import InputError
 from propagen.planner import limits
 from propagen.planner.pairing import ENTRY_COST, Pairing
-from propagen.planner.reduction import Factor, Impossible, Positions, Reduction
+from propagen.planner.reduction import Impossible, NamedArray, Positions, Reduction
 from propagen.planner.search import COST_PER_SECOND
 
 # The entries that a case may hold at once: 1.2 GB of floats.
@@ -28,7 +28,7 @@ _HOPELESS_SECONDS = 100 * _MAX_SECONDS
 class Case(NamedTuple):
     """The factors when some variables are fixed, and the `states` that this leaves."""
 
-    factors: list[Factor]
+    factors: list[NamedArray]
     states: dict[str, Positions]
     # Its part of the whole work.
     share: float = 1.0
@@ -38,7 +38,7 @@ class Conditioning:
     """The tree's tables are the `factors`, in order. All cases run on that one tree."""
 
     def __init__(
-        self, factors: Sequence[Factor], tree: Pairing, room: int = MAX_ENTRIES
+        self, factors: Sequence[NamedArray], tree: Pairing, room: int = MAX_ENTRIES
     ) -> None:
         self._tree, self._room = tree, room
         states = {
@@ -81,7 +81,7 @@ class Conditioning:
 
     def _too_slow(self) -> InputError:
         tree = self._tree
-        largest = max(map(tree.cluster, range(len(tree.scopes))), key=tree.size)
+        largest = tree.largest_cluster()
         reason = f"case by case it would take over {_MAX_SECONDS // 60} min"
         return limits.too_large(reason, largest, tree.size(largest))
 

@@ -14,7 +14,7 @@ from propagen.network.model import Network
 from propagen.network.narrowing import limiting_entries
 from propagen.network.parts import Variable
 from propagen.network.replacing import with_variables
-from propagen.planner.reduction import Factor, Impossible, Reduction
+from propagen.planner.reduction import Impossible, NamedArray, Reduction
 
 # A state, or several of which one holds.
 Findings = Mapping[str, str | Collection[str]]
@@ -99,11 +99,11 @@ def _certain_states(network: Network, findings: Findings) -> dict[str, str]:
     }
 
 
-def support(variable: Variable) -> Factor:
+def support(variable: Variable) -> NamedArray:
     """1 for each entry that is not zero. One with a parameter never is."""
     flags = map(bool, itertools.chain.from_iterable(variable.rows))
     values = np.fromiter(flags, float).reshape(table_shape(variable))
-    return Factor((*variable.parents, variable.name), values)
+    return NamedArray((*variable.parents, variable.name), values)
 
 
 def _sliced(variable: Variable, known: Mapping[str, str]) -> Variable:

@@ -21,6 +21,11 @@ _FEW_FACTORS = 8
 _HEAT = 4.0
 
 
+def numbered(scopes: Iterable[Iterable[str]]) -> dict[str, Scope]:
+    """Names for tables that keep them in order, since a tree sorts its tables by name."""
+    return {f"{at:09}": frozenset(scope) for at, scope in enumerate(scopes)}
+
+
 class Pairing:
     """Nodes are numbers, and the first are the `tables`.
 
@@ -64,11 +69,18 @@ class Pairing:
         left, right = self.children[node]
         return self.scopes[left] | self.scopes[right]
 
+    def largest_cluster(self) -> Scope:
+        return max(map(self.cluster, range(len(self.scopes))), key=self.size)
+
     def size(self, scope: Iterable[str]) -> int:
         return math.prod(map(self._size_of, scope))
 
     def cost(self) -> int:
         return sum(map(self._node_cost, self.children))
+
+    def avoidable_cost(self) -> int:
+        """Whatever the order, each entry of each table is multiplied once."""
+        return max(0, self.cost() - sum(map(self.size, self._families.values())))
 
     def descend(self) -> None:
         """Take every rotation that lowers the cost."""

@@ -11,6 +11,7 @@ from propagen.network.model import Network
 from propagen.network.narrowing import needed_part
 from propagen.planner import limits
 from propagen.planner.clique_tree import group_into_cliques
+from propagen.planner.diagram import unfolded_for
 from propagen.planner.plan import (
     Clique,
     Cost,
@@ -35,18 +36,21 @@ def make_plan(
     progress: Progress = lambda stage: None,
     runs: int | None = None,
     given: Mapping[str, str] | None = None,
+    diagrams: bool = False,
 ) -> Plan:
     """Without `targets`, or without `observables`, every variable is one.
 
     Give `runs` for a plan that is thrown away after about that many runs in NumPy, or
     work that takes as long. The search then stops when it cannot repay its time.
+    With `diagrams`, the plan may hold the levels of a decision diagram.
     """
     asked = chosen_names(network, targets, "target")
     observed = chosen_names(network, observables, "observable")
     if not asked:
         raise InputError("a module needs at least one target")
-    source = needed_part(network, [*asked, *observed, *(given or ())])
-    network = source.unfolded()
+    kept = [*asked, *observed, *(given or ())]
+    source = needed_part(network, kept)
+    network = unfolded_for(source, kept, runs) if diagrams else source.unfolded(kept)
     arcs = arc_graph(network)
     sizes = {name: len(variable.states) for name, variable in network.variables.items()}
     families = {name: frozenset({name, *arcs.pred[name]}) for name in arcs}

@@ -21,7 +21,7 @@ _SMALL_TABLE = 256
 _ROUNDING = 1e-15
 
 
-class Factor(NamedTuple):
+class NamedArray(NamedTuple):
     axes: tuple[str, ...]
     values: Floats
 
@@ -46,7 +46,7 @@ class Reduction:
     """
 
     def __init__(
-        self, factors: Iterable[Factor], allowed: Mapping[str, Sequence[int]]
+        self, factors: Iterable[NamedArray], allowed: Mapping[str, Sequence[int]]
     ) -> None:
         self.factors = dict(enumerate(factors))
         self.states: dict[str, Positions] = {}
@@ -86,7 +86,7 @@ class Reduction:
             self._holders[name].discard(number)
         for name in axes:
             self._holders[name].add(number)
-        self.factors[number] = Factor(axes, values)
+        self.factors[number] = NamedArray(axes, values)
         self._pending[number] = None
 
 
@@ -99,7 +99,7 @@ class Simplification(Reduction):
 
     def __init__(
         self,
-        factors: Iterable[Factor],
+        factors: Iterable[NamedArray],
         allowed: Mapping[str, Sequence[int]],
         targets: Collection[str],
     ) -> None:

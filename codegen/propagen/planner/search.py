@@ -20,6 +20,7 @@ Progress = Callable[[str], None]
 # Below this cost a query's time is overhead, and a plain search keeps diffs local.
 _WORTH_ANNEALING = 15_000
 _WORTH_ANNEALING_PER_TABLE = 100
+_NEGLIGIBLE = 20
 _MAX_ATTEMPTS = 400_000
 _LARGE_GRAPH = 3_000
 
@@ -64,6 +65,8 @@ def cheapest_pairing(
     cost = pairings[0].cost()
     if cost < max(_WORTH_ANNEALING, _WORTH_ANNEALING_PER_TABLE * len(families)):
         return pairings[0]
+    if pairings[0].avoidable_cost() < cost // _NEGLIGIBLE:
+        return pairings[0]
     attempts = min(_MAX_ATTEMPTS, 60 * math.isqrt(cost))
     progress("improving the order of multiplication")
     for pairing in pairings[:3]:
@@ -95,7 +98,7 @@ def quick_pairing(
             if pairing.cost() * runs > _ORDER_COST_PER_TABLE * len(families):
                 pairing.descend()
             pairings.append(pairing)
-            worth = min(worth, pairing.cost() * runs // 2)
+            worth = min(worth, pairing.avoidable_cost() * runs // 2)
         spent += _ORDER_COST_PER_TABLE * len(families)
         if pairings and 3 * spent > worth:
             break
@@ -110,7 +113,7 @@ def quick_pairing(
             progress("improving the order of multiplication")
             best.anneal(attempts - overhead, seed)
             spent += attempts * _ATTEMPT_COST
-            worth = min(worth, best.cost() * runs // 2)
+            worth = min(worth, best.avoidable_cost() * runs // 2)
     return best
 
 

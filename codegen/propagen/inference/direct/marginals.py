@@ -1,27 +1,28 @@
 """From findings to marginals: reduce the tables, plan what is left, and run it."""
 
-import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
-import numpy as np
-
-from propagen.inference.direct.passes import propagate
-from propagen.inference.direct.tables import float_factors
+from propagen.inference.direct.solving import connected_marginals, routed_marginals
+from propagen.inference.direct.tables import NumericTables, in_order_of_arcs
+from propagen.inference.engine import Route
 from propagen.inference.question import Likelihoods
+from propagen.network.folding import folded_part
 from propagen.network.model import Network
-from propagen.network.narrowing import needed_part
-from propagen.notes import note
-from propagen.planner.conditioning import MAX_ENTRIES, Conditioning
+from propagen.planner.conditioning import MAX_ENTRIES
+from propagen.planner.diagram import unfolded_for
 from propagen.planner.findings import Findings, allowed_positions, impossible, support
-from propagen.planner.pairing import Pairing
-from propagen.planner.reduction import Factor, Floats, Impossible, Simplification
+from propagen.planner.limits import too_large
+from propagen.planner.pairing import numbered
+from propagen.planner.reduction import Floats, Impossible, NamedArray, Simplification
+from propagen.planner.relevance import check_decisions
 from propagen.planner.search import quick_pairing
 from propagen.planner.triangulation import connected_parts, moral_graph
 from propagen.progress import Progress, quiet
 
-_WORTH_A_NOTE_SECONDS = 60
+# For each target, the probability of each position that was not struck out.
+_ByPosition = dict[str, dict[int, float]]
 
 
 def direct_marginals(
@@ -32,30 +33,27 @@ def direct_marginals(
     values: Mapping[str, Fraction],
     progress: Progress = quiet,
     room: int = MAX_ENTRIES,
-) -> dict[str, dict[str, float]] | None:
-    """None if the question needs a module: for a decision that is not given, or for an
-    entry that is negative or too small for a float.
-
-    `room` is the number of entries that may be in memory at once.
-    """
-    part = needed_part(network, [*targets, *findings, *likelihoods])
-    if not all(isinstance(findings.get(name), str) for name in part.decisions):
-        return None
-    factors = float_factors(part.unfolded(), likelihoods, values)
-    if factors is None:
-        return None
+) -> dict[str, dict[str, float]]:
+    """`room` is the number of entries that may be in memory at once."""
+    observed = {name for name, found in findings.items() if isinstance(found, str)}
+    weighted = {*findings, *likelihoods} - observed
+    check_decisions(network, targets, observed, weighted)
+    kept = {*targets, *findings, *likelihoods}
+    part = unfolded_for(folded_part(network, kept), kept, runs=1)
     progress("applying the findings")
     try:
-        left = Simplification(factors, allowed_positions(part, findings), targets)
-        found: dict[str, Floats] = {}
-        for connected in _connected(list(left.factors.values())):
-            found |= _marginals(connected, left.targets, progress, room)
+        if tables := NumericTables(part, likelihoods, values).as_arrays():
+            left = Simplification(tables, allowed_positions(part, findings), targets)
+            found = _simplified_marginals(left, progress, room)
+        else:
+            weights = _with_findings(part, likelihoods, findings)
+            whole = NumericTables(part, weights, values)
+            found = _whole_marginals(part, whole, targets, progress)
     except Impossible:
         raise impossible(findings, likelihoods) from None
-    by_position = _with_copies(left, found)
     return {
         name: {
-            state: by_position[name].get(at, 0.0)
+            state: found[name].get(at, 0.0)
             for at, state in enumerate(network.variables[name].states)
         }
         for name in targets
@@ -64,87 +62,83 @@ def direct_marginals(
 
 def check_possible(network: Network, findings: Findings) -> None:
     """Refuses findings that no values of the parameters can make possible."""
-    part = network.ancestral(findings).unfolded()
-    factors = map(support, part.variables.values())
+    part = folded_part(network.ancestral(findings), findings).unfolded(findings)
+    tables = map(support, in_order_of_arcs(part))
     try:
-        left = Simplification(factors, allowed_positions(part, findings), ())
-        for connected in _connected(list(left.factors.values())):
-            _marginals(connected, (), quiet, MAX_ENTRIES)
+        left = Simplification(tables, allowed_positions(part, findings), ())
+        _simplified_marginals(left, quiet, MAX_ENTRIES)
     except Impossible:
         raise impossible(findings) from None
 
 
-def _connected(factors: Sequence[Factor]) -> Iterator[list[Factor]]:
-    by_variable = defaultdict(list)
-    for factor in factors:
-        by_variable[factor.axes[0]].append(factor)
-    for part in connected_parts(moral_graph(frozenset(f.axes) for f in factors)):
-        yield [factor for name in part for factor in by_variable[name]]
-
-
-def _marginals(
-    factors: Sequence[Factor], targets: Collection[str], progress: Progress, room: int
-) -> dict[str, Floats]:
-    sizes = {n: size for f in factors for n, size in zip(f.axes, f.values.shape)}
-    asked = {name for name in sizes if name in targets}
-    # A part without targets matters only if it can make the findings impossible.
-    if not asked and all(factor.values.all() for factor in factors):
-        return {}
-    # A tree sorts its tables by name.
-    families = {f"{at:09}": frozenset(f.axes) for at, f in enumerate(factors)}
-    tree = quick_pairing(families, sizes, progress)
-    conditioning = Conditioning(factors, tree, room)
-    if conditioning.is_needed():
-        return _case_by_case(conditioning, tree, asked, progress)
-    progress("propagating")
-    return propagate(factors, tree, asked).marginals
-
-
-def _case_by_case(
-    conditioning: Conditioning,
-    tree: Pairing,
-    asked: Collection[str],
-    progress: Progress,
-) -> dict[str, Floats]:
-    seconds = conditioning.estimated_seconds()
-    if seconds > _WORTH_A_NOTE_SECONDS:
-        note(
-            "the question does not fit in memory at once; case by case it will take "
-            f"about {seconds / 60:.0f} min"
-        )
-    sums = {name: np.zeros(len(conditioning.whole.states[name])) for name in asked}
-    # The sums are in units of the heaviest case so far.
-    heaviest, done = -math.inf, 0.0
-    for case in conditioning.cases():
-        progress("propagating case by case", done)
-        done += case.share
-        try:
-            log_weight, marginals = propagate(case.factors, tree, asked)
-        except Impossible:
-            continue
-        unit = max(heaviest, log_weight)
-        for name, total in sums.items():
-            total *= math.exp(heaviest - unit)
-            shares = marginals.get(name, 1.0)
-            total[list(case.states[name])] += math.exp(log_weight - unit) * shares
-        heaviest = unit
-    if heaviest == -math.inf:
-        raise Impossible
-    return {name: total / total.sum() for name, total in sums.items()}
-
-
-def _with_copies(
-    left: Simplification, found: Mapping[str, Floats]
-) -> dict[str, dict[int, float]]:
-    """For each target, the probabilities of the states that were not struck out."""
+def _simplified_marginals(
+    left: Simplification, progress: Progress, room: int
+) -> _ByPosition:
+    found: dict[str, Floats] = {}
+    for connected in _connected(_as_probabilities(left.factors.values())):
+        found |= connected_marginals(connected, left.targets, progress, room)
     marginals = {}
     for name in left.targets:
         states = left.states[name]
         # No factor tells apart the states of a variable that is in none.
         even = [1 / len(states)] * len(states)
-        marginals[name] = dict(
-            zip(states, found[name].tolist() if name in found else even)
-        )
+        shares = found[name].tolist() if name in found else even
+        marginals[name] = dict(zip(states, shares))
     for name, original, matches in reversed(left.copies):
         marginals[name] = {matches[at]: p for at, p in marginals[original].items()}
     return marginals
+
+
+def _as_probabilities(tables: Iterable[NamedArray]) -> list[NamedArray]:
+    """Simplifying drops constant factors, but the rule for underflow needs sums up to 1.
+
+    So each table is scaled to sum to at most 1 over the variables that it brings in.
+    """
+    seen: set[str] = set()
+    scaled = []
+    for axes, values in tables:
+        new = tuple(at for at, name in enumerate(axes) if name not in seen)
+        seen.update(axes)
+        scaled.append(NamedArray(axes, values / values.sum(new).max()))
+    return scaled
+
+
+def _connected(tables: Sequence[NamedArray]) -> Iterator[list[NamedArray]]:
+    by_variable = defaultdict(list)
+    for table in tables:
+        by_variable[table.axes[0]].append(table)
+    for part in connected_parts(moral_graph(frozenset(t.axes) for t in tables)):
+        yield [table for name in part for table in by_variable[name]]
+
+
+def _with_findings(
+    network: Network, likelihoods: Likelihoods, findings: Findings
+) -> Likelihoods:
+    merged = dict(likelihoods)
+    for name, allowed in allowed_positions(network, findings).items():
+        weights = likelihoods.get(name, {})
+        merged[name] = {
+            state: weights.get(state, Fraction(1)) * (at in allowed)
+            for at, state in enumerate(network.variables[name].states)
+        }
+    return merged
+
+
+def _whole_marginals(
+    network: Network,
+    tables: NumericTables,
+    targets: Collection[str],
+    progress: Progress,
+) -> _ByPosition:
+    """Without simplifying, which needs every table as an array of floats."""
+    sizes = {name: len(variable.states) for name, variable in network.variables.items()}
+    scopes = tables.scopes()
+    tree = quick_pairing(numbered(scopes), sizes, progress)
+    entries = sum(tree.size(tree.scopes[node]) for node in tree.children)
+    if entries > MAX_ENTRIES // 2:
+        largest = tree.largest_cluster()
+        reason = f"its messages have {entries:,} entries"
+        raise too_large(reason, largest, tree.size(largest))
+    progress("propagating")
+    found = routed_marginals(Route.along(tree, scopes), tables.factors, targets)
+    return {name: dict(enumerate(row.tolist())) for name, row in found.items()}

@@ -34,12 +34,7 @@ class AtLeast(NamedTuple):
     terms: Sequence["Term"]
 
 
-class Differ(NamedTuple):
-    first: "Term"
-    second: "Term"
-
-
-Term = Literal | AtLeast | Differ
+Term = Literal | AtLeast
 
 ALWAYS, NEVER = AtLeast(0, ()), AtLeast(1, ())
 
@@ -55,16 +50,7 @@ def any_of(terms: Sequence[Term]) -> Term:
 def negated(term: Term) -> Term:
     if isinstance(term, Literal):
         return Literal(term.variable, not term.holds)
-    if isinstance(term, Differ):
-        return Differ(term.first, negated(term.second))
     return AtLeast(len(term.terms) - term.needed + 1, list(map(negated, term.terms)))
-
-
-def _odd(terms: Sequence[Term]) -> Term:
-    if len(terms) == 1:
-        return terms[0]
-    half = len(terms) // 2
-    return Differ(_odd(terms[:half]), _odd(terms[half:]))
 
 
 class Logic:
@@ -97,9 +83,10 @@ class Logic:
             case "nor":
                 return negated(any_of(terms()))
             case "xor":
-                return _odd(terms())
+                return self._odd(terms(), owner, element.place)
             case "iff":
-                return negated(_odd(list(map(negated, terms()))))
+                false = list(map(negated, terms()))
+                return negated(self._odd(false, owner, element.place))
             case "imply":
                 condition, consequence = terms(2)
                 return any_of([negated(condition), consequence])
@@ -114,13 +101,8 @@ class Logic:
 
     def define(self, name: str, term: Term, place: Place, owner: str = "") -> None:
         """`owner` names the gates of nested terms. By default it is the variable."""
-        owner = owner or name
-        if isinstance(term, Differ):
-            node = self._difference(name, term, owner, place)
-        else:
-            vote = term if isinstance(term, AtLeast) else AtLeast(1, [term])
-            node = self._vote(name, vote, owner, place)
-        self.add(node)
+        vote = term if isinstance(term, AtLeast) else AtLeast(1, [term])
+        self.add(self._vote(name, vote, owner or name, place))
 
     def add(self, node: Node | Gate) -> None:
         line = node.place.line if node.place else None
@@ -156,13 +138,12 @@ class Logic:
         ]
         return Gate(name, STATES, causes, needed, place)
 
-    def _difference(self, name: str, term: Differ, owner: str, place: Place) -> Node:
-        literals = [self.literal(side, owner, place) for side in term]
-        first, second = self._distinct(literals, owner, place)
-        rows = [_FALSE, _TRUE, _TRUE, _FALSE]
-        if first.holds != second.holds:
-            rows = [_TRUE, _FALSE, _FALSE, _TRUE]
-        return Node(name, STATES, rows, (first.variable, second.variable), place)
+    def _odd(self, terms: Sequence[Term], owner: str, place: Place) -> Term:
+        odd = terms[0]
+        for term in terms[1:]:
+            one, other = (self.literal(side, owner, place) for side in (odd, term))
+            odd = any_of([all_of([one, negated(other)]), all_of([negated(one), other])])
+        return odd
 
     def _distinct(
         self, literals: Sequence[Literal], owner: str, place: Place

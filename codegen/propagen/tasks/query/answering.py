@@ -10,8 +10,8 @@ from propagen.errors import InputError
 from propagen.formulas.substitution import substituted
 from propagen.inference.derived_parameters import with_derived, without_definitions
 from propagen.inference.narrowed import load_narrowed, values_for
+from propagen.network.folding import folded_part
 from propagen.network.model import Network
-from propagen.network.narrowing import needed_part
 from propagen.progress import Progress, quiet
 from propagen.runtime import Formula
 from propagen.tasks.query.request import Query, weight_symbols
@@ -32,28 +32,25 @@ def answer(
 
     A derived parameter is a symbol in them, which `formula_writer` writes out.
     """
+    network = network.without_utilities()
     underlying = {name for name, p in network.parameters.items() if not p.formula}
     numeric = underlying | weight_symbols(question.lottery) <= question.values.keys()
     exactly = question.exact or not numeric
+    if question.order is not None and numeric:
+        raise InputError("--order shortens formulas, and no parameter is left free")
+    if not exactly and not question.lottery:
+        from propagen.inference.direct.marginals import direct_marginals
+
+        asked = question.targets, question.known, question.weights
+        return direct_marginals(network, *asked, question.values, progress)
     values = with_derived(network, question.values, exactly)
     question = dataclasses.replace(question, values=values)
     network = without_definitions(network, {} if exactly else values)
     if question.order is not None:
-        if numeric:
-            raise InputError("--order shortens formulas, and no parameter is left free")
         progress("propagating")
         return _in_lowest_terms(_truncated(network, question, question.order), progress)
-    if not numeric or question.exact:
-        return _in_lowest_terms(
-            _from_module(network, question, True, progress), progress
-        )
-    if not question.lottery:
-        from propagen.inference.direct.marginals import direct_marginals
-
-        asked = question.targets, question.known, question.weights
-        if found := direct_marginals(network, *asked, values, progress):
-            return found
-    return _from_module(network, question, False, progress)
+    found = _from_module(network, question, exactly, progress)
+    return _in_lowest_terms(found, progress) if exactly else found
 
 
 def _from_module(
@@ -63,11 +60,12 @@ def _from_module(
 
     drawn = [name for outcome, _ in question.lottery for name in outcome]
     observed = [*question.known, *drawn, *question.weights]
-    network = needed_part(network, [*question.targets, *observed])
+    kept = [*question.targets, *observed]
+    network = folded_part(network, kept)
     implied: dict[str, str] = {}
     # The module refuses a negative entry, and so must still have its row.
     if not _has_negative_entry(network, question.values):
-        network, implied = after_findings(network.unfolded(), question.known)
+        network, implied = after_findings(network.unfolded(kept), question.known)
     module = load_narrowed(
         network, question.targets, [*observed, *implied], progress=progress, runs=_RUNS
     )
