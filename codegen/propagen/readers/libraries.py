@@ -134,8 +134,10 @@ def from_pyagrum(bn: Any, normalize: bool = False) -> Network:
     if network.left_out_utilities:
         note(utilities_left_out(network.left_out_utilities))
     if turned := [node.name for node in nodes if isinstance(node, NoisyOr)]:
-        names = ", ".join(map(repr, turned))
-        note(f"a noisy-OR lists its effect first, so the states swap places in {names}")
+        listed = ", ".join(map(repr, turned))
+        note(
+            f"a noisy-OR lists its effect first, so the states swap places in {listed}"
+        )
     return network
 
 

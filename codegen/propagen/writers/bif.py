@@ -46,7 +46,7 @@ def _plain_state(name: str) -> str:
 def _plain_title(title: str) -> str:
     """pgmpy starts a block wherever it finds one of these words."""
     text = re.sub("variable|probability", lambda found: found[0].title(), title)
-    return _plain_state(text)
+    return _plain_variable(text)
 
 
 def _unreserved(name: str) -> str:
