@@ -100,7 +100,7 @@ def test_a_rate_and_a_mission_time():
     network = network_with(
         Parameter("q", formula="1 - r"),
         Parameter("r", formula=sympy.exp(-sympy.Symbol("lam") * sympy.Symbol("t"))),
-        Parameter("lam", 1e-7),
+        Parameter("lam", 1e-7, (0, 1)),
         Parameter("t", 8760),
     )
     lam, q, _, t = network.parameters.values()
@@ -118,7 +118,7 @@ def test_a_rate_and_a_mission_time():
 
 
 def test_entries_are_checked_through_formulas():
-    parameters = [Parameter("q", formula="2*a"), Parameter("a", 0.25)]
+    parameters = [Parameter("q", formula="2*a"), Parameter("a", 0.25, (0, 1))]
     network = Network([binary("A", "q")], parameters)
     with pytest.raises(InputError, match=r"1 - \(q\) is negative at the default"):
         network.with_values({"a": 0.75})
@@ -172,3 +172,21 @@ def test_formulas_that_double_are_refused_early():
     chain = [Parameter(b, formula=f"{a}*{a}") for a, b in itertools.pairwise(names)]
     with pytest.raises(InputError, match="at most 2,000 numbers"):
         network_with("p0", *chain)
+
+
+def test_a_default_far_below_the_range_of_floats_stays_short():
+    parameters = [Parameter("q", formula="exp(-x)"), Parameter("x", 1e8, (1, 1e8))]
+    q = Network([binary("A", "q")], parameters).parameters["q"]
+    assert (q.value, q.low) == (0, 0)
+
+
+def test_a_parameter_with_no_range_is_held_unless_a_table_uses_it():
+    parameters = [Parameter(name, 0.5) for name in "ab"]
+    parameters += [Parameter("c"), Parameter("q", formula="a*b*c")]
+    found = Network([binary("A", "q*a")], parameters).parameters
+    assert [found[name].range for name in "abcq"] == [
+        (0, 1),
+        (0.5, 0.5),
+        (0, 1),
+        (0, 0.5),
+    ]

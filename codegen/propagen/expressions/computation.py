@@ -3,13 +3,15 @@
 import functools
 import math
 from collections.abc import Callable, Mapping
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any, TypeVar
 
 from propagen import limits
 from propagen.errors import InputError
+from propagen.expressions.accuracy import complement
 from propagen.expressions.derivatives import derivative
+from propagen.expressions.entries import EXACT_SUMS
 from propagen.expressions.parsing import to_postfix
 from propagen.expressions.text import expression_text
 from propagen.expressions.tree import Call, Constant, Expression, names_in
@@ -22,6 +24,8 @@ Point = Mapping[str, float | Fraction]
 # For each parameter, a number or an array of floats. Arrays are broadcast together.
 Points = Mapping[str, Any]
 T = TypeVar("T")
+
+_SHORT = Context(19, Emin=-400, traps=[])
 
 
 class Computation:
@@ -59,6 +63,14 @@ class Computation:
         if isinstance(self._calculation, _RealCalculation):
             return _at(functools.partial(_rational, self._calculation), point)
         return self._calculation.exact(point)
+
+    def short(self, point: Point) -> Decimal:
+        """Fit to be saved: it and 1 minus it have 19 digits, or are 0 below 1e-400."""
+        value = self.precise(point)
+        if not 0.999 < float(value) < 1.001:
+            return _SHORT.plus(value)
+        rest = Computation(complement(self.expression)).precise(point)
+        return EXACT_SUMS.subtract(1, _SHORT.plus(rest))
 
     def probability(self, point: Point) -> float:
         """An entry's value, which is 0 only if the entry is."""

@@ -23,8 +23,9 @@ class Interval(NamedTuple):
 _DIGITS = 400
 # exp and log are slow at that length, and need only carry the digits of their argument.
 _FUNCTION_DIGITS = 40
-_DOWN = decimal.Context(_DIGITS, decimal.ROUND_FLOOR, -_DIGITS, _DIGITS, traps=[])
-_UP = decimal.Context(_DIGITS, decimal.ROUND_CEILING, -_DIGITS, _DIGITS, traps=[])
+_EXPONENT = 10**8
+_DOWN = decimal.Context(_DIGITS, decimal.ROUND_FLOOR, -_EXPONENT, _EXPONENT, traps=[])
+_UP = decimal.Context(_DIGITS, decimal.ROUND_CEILING, -_EXPONENT, _EXPONENT, traps=[])
 
 _ZERO, _INFINITY = Decimal(0), Decimal("Infinity")
 _ONE = Interval(Decimal(1), Decimal(1))

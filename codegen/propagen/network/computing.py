@@ -44,7 +44,10 @@ def rational_value(
 ) -> Fraction:
     """Of either sign. It is exact, or has 19 digits if derived parameters prevent that."""
     if any(parameters[name].definition for name in entry.parameters):
-        return computation_of(entry, parameters).rational(point)
+        computation = computation_of(entry, parameters)
+        if is_polynomial(computation.expression):
+            return computation.rational(point)
+        return Fraction(computation.short(point))
     return entry.exact(**{name: point[name] for name in entry.parameters})
 
 

@@ -22,7 +22,6 @@ from propagen.runtime import unknown_name
 
 _LARGEST = Decimal("1e308")
 _DIGITS = 20
-_TWICE_AS_LONG = decimal.Context(2 * _DIGITS)
 
 
 def with_definitions(parameters: Mapping[str, Parameter]) -> dict[str, Parameter]:
@@ -48,18 +47,12 @@ def precise_value(definition: Expression, values: Mapping[str, Any]) -> Decimal:
     """The value at a point, such that it and one minus it are right to 18 digits."""
     point = {name: Fraction(values[name]) for name in names_in(definition)}
     try:
-        value = Computation(definition).rational(point)
+        value = Computation(definition).short(point)
     except InputError:
         # Intervals name the cause, if it is not the size.
         enclose(definition, {name: (one, one) for name, one in point.items()})
         raise InputError("it is too large") from None
-    if abs(value) > _LARGEST:
-        raise InputError("it is too large")
-    rest = _TWICE_AS_LONG.divide(*(1 - value).as_integer_ratio())
-    if abs(value) > abs(rest):
-        return _shortened(EXACT_SUMS.subtract(1, rest), decimal.ROUND_HALF_EVEN)
-    nearest = _TWICE_AS_LONG.divide(*value.as_integer_ratio())
-    return _shortened(nearest, decimal.ROUND_HALF_EVEN)
+    return _shortened(value, decimal.ROUND_HALF_EVEN)
 
 
 def _in_order(parameters: Mapping[str, Parameter]) -> list[str]:
@@ -107,6 +100,7 @@ def _defined(
 def _shortened(number: Decimal, rounding: str) -> Decimal:
     """Finite, and with no more digits than it and one minus it need."""
     number = max(_LARGEST.copy_negate(), min(number, _LARGEST))
+    number = decimal.Context(400, rounding, Emin=-400, traps=[]).plus(number)
     nines = max(-EXACT_SUMS.subtract(1, number).adjusted() - 1, 0)
     context = decimal.Context(_DIGITS + nines, rounding)
     return context.normalize(number) if number else Decimal(0)
