@@ -246,10 +246,18 @@ def decide(network, question):
 
 @each(OF_NETWORKS)
 def diff(network, question):
-    """The old network differs in a table that every answer is compared through."""
+    """From a network in which all states are equally likely."""
+    nodes = [
+        propagen.Node(name, one.states, [1] * len(one.states))
+        for name, one in network.variables.items()
+    ]
+    old = propagen.Network(nodes, normalize=True)
     new = network.with_values(question.parameters)
-    found = propagen.diff(new, new, [question.variable], question.evidence)
-    raise ValueError(str(found))
+    found = propagen.diff(old, new, None, question.evidence, top=None)
+    if found["impossible"]:
+        return IMPOSSIBLE
+    moves = found["marginals"]
+    return Outcome({one["variable"]: {one["state"]: one["new"]} for one in moves})
 
 
 # The commands, which read the network from a saved file
