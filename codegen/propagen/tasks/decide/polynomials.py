@@ -23,8 +23,8 @@ from propagen.tasks.decide.expectations import Leaves, Objects, expected
 from propagen.tasks.decide.policy import Policy
 from propagen.tasks.decide.stages import TooLarge, planned_route, products_in
 
-# In products of two short terms: a few seconds' work.
-_FORMULA_WORK = 1_000_000
+# In products of two short terms: about a second of work.
+_FORMULA_WORK = 400_000
 _MOST_SYMBOLS = 200
 _BITS_IN_SHORT_TERM = 400
 
