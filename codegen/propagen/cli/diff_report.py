@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from propagen.cli.printing import print_line, print_table
@@ -9,7 +10,13 @@ from propagen.expressions.entries import readable_text, with_exponents
 from propagen.expressions.text import expression_text
 from propagen.network.parts import Parameter
 from propagen.tasks.diff.comparison import Movement
-from propagen.tasks.diff.model_diff import Change, ModelDiff, RowChange, Value
+from propagen.tasks.diff.model_diff import (
+    Change,
+    ModelDiff,
+    RowChange,
+    UtilityChange,
+    Value,
+)
 from propagen.tasks.diff.movement import Move
 from propagen.text.findings import findings_text, probability_text
 from propagen.text.names import printable
@@ -17,6 +24,8 @@ from propagen.text.numbers import distinct_texts
 
 # A comment on a pull request has a limited length.
 MAX_MARKDOWN_ROWS = 100
+_LONGEST_NUMBER = 14
+_NUMBER = re.compile(r"-?[0-9]{1,300}(\.[0-9]+|/[0-9]+)?(e-[0-9]+)?")
 
 
 class Section(NamedTuple):
@@ -32,13 +41,20 @@ def print_report(diff: ModelDiff, movement: Movement, top: int, markdown: bool) 
         if section.rows:
             (_print_markdown_table if markdown else print_table)(*section)
             print_line()
-    if diff.only_names:
-        print_line("Only names changed.")
+    if not diff.may_move_answers:
+        print_line(_harmless_text(diff))
     elif markdown:
         print_line(" ".join(_summary(movement, top, _code)))
     else:
         for sentence in _summary(movement, top, str):
             print_line(sentence)
+
+
+def _harmless_text(diff: ModelDiff) -> str:
+    if diff.utilities or diff.knows:
+        return "No probability changed, but the best policy may have."
+    kinds = {"names": diff.renamed, "titles": diff.titles}
+    return f"Only {' and '.join(kind for kind in kinds if kinds[kind])} changed."
 
 
 def _changes(diff: ModelDiff) -> list[Section]:
@@ -49,17 +65,26 @@ def _changes(diff: ModelDiff) -> list[Section]:
     arcs = [[*arc, "added"] for arc in diff.arcs_added]
     arcs += [[*arc, "removed"] for arc in diff.arcs_removed]
     bounds = _rows(diff.bounds, _bounds_text)
+    titles = [
+        [f"{t.name}={t.state}" if t.state else t.name, t.old or "-", t.new or "-"]
+        for t in diff.titles
+    ]
     return [
         Section(["Renamed", "Old", "New"], renamed),
         Section(
             ["Variable", "Old states", "New states"], _rows(diff.variables, ", ".join)
         ),
         Section(["Arc from", "To", "Change"], arcs),
-        Section(["Parameter", "Old", "New"], _rows(diff.parameters, _parameter_text)),
+        Section(
+            ["Parameter", "Old", "New"], list(map(_parameter_row, diff.parameters))
+        ),
         Section(["Variable", "Old kind", "New kind"], _rows(diff.kinds, str)),
         Section(["Variable", "Old bounds", "New bounds"], bounds),
         Section(["Row", "Old", "New"], list(map(_table_row, diff.rows))),
         Section(["Gate", "Cause", "Old", "New"], list(map(_gate_row, diff.causes))),
+        Section(["Decision", "Knew", "Knows"], _rows(diff.knows, ", ".join)),
+        Section(["Utility", "Old", "New"], list(map(_utility_row, diff.utilities))),
+        Section(["Title of", "Old", "New"], titles),
     ]
 
 
@@ -137,31 +162,63 @@ def _bounds_text(intervals: dict[str, str]) -> str:
     return ", ".join(f"{state}: {text}" for state, text in intervals.items())
 
 
-def _parameter_text(parameter: Parameter) -> str:
+def _parameter_row(change: Change[Parameter]) -> list[str]:
+    sides = change.old, change.new
+    values = (
+        None if not p or p.value is None else readable_text(p.value) for p in sides
+    )
+    return [change.name, *map(_parameter_text, sides, _shortened(*values))]
+
+
+def _parameter_text(parameter: Parameter | None, value: str) -> str:
+    if parameter is None:
+        return "-"
     if parameter.formula:
         return with_exponents(expression_text(parameter.formula))
     interval = f"in {readable_text(parameter.low)}:{readable_text(parameter.high)}"
-    value = parameter.value
-    return interval if value is None else f"{readable_text(value)} {interval}"
+    return interval if parameter.value is None else f"{value} {interval}"
 
 
 def _table_row(row: RowChange) -> list[str]:
     given = f" | {findings_text(row.given)}" if row.given else ""
-    old, new = (_entries_text((side or {}).items()) for side in (row.old, row.new))
-    return [f"P({row.variable}{given})", old, new]
+    return [f"P({row.variable}{given})", *map(_listed, _entry_texts(row))]
 
 
 def _gate_row(row: RowChange) -> list[str]:
-    def strength(side: dict[str, str] | None) -> str:
-        # The last state is no effect, and takes the rest.
-        return _entries_text(list((side or {}).items())[:-1])
-
-    cause = findings_text(row.given) or "leak"
-    return [row.variable, cause, strength(row.old), strength(row.new)]
+    # The last state is no effect, and takes the rest.
+    strengths = (_listed(side[:-1]) for side in _entry_texts(row))
+    return [row.variable, findings_text(row.given) or "leak", *strengths]
 
 
-def _entries_text(entries: Iterable[tuple[str, str]]) -> str:
-    texts = [f"{state}: {with_exponents(entry)}" for state, entry in entries]
+def _utility_row(change: UtilityChange) -> list[str]:
+    given = f"({findings_text(change.given)})" if change.given else ""
+    return [change.utility + given, *_shortened(change.old, change.new)]
+
+
+def _entry_texts(row: RowChange) -> list[list[str]]:
+    """For the old row and the new one."""
+    old, new = row.old or {}, row.new or {}
+    texts = {state: _shortened(old.get(state), new.get(state)) for state in old | new}
+    return [
+        [f"{state}: {texts[state][at]}" for state in side]
+        for at, side in enumerate((old, new))
+    ]
+
+
+def _shortened(*entries: str | None) -> list[str]:
+    """A long number, such as an estimate, keeps the digits that tell it from the other."""
+    numbers = [text for text in entries if text and _NUMBER.fullmatch(text)]
+    rounded = dict(zip(numbers, distinct_texts(map(Fraction, numbers))))
+    texts = [with_exponents(text or "-") for text in entries]
+    if len(set(rounded.values())) < len(rounded):
+        return texts
+    return [
+        rounded[entry] if entry in rounded and len(text) > _LONGEST_NUMBER else text
+        for entry, text in zip(entries, texts)
+    ]
+
+
+def _listed(texts: list[str]) -> str:
     return ", ".join(texts) or "-"
 
 

@@ -68,9 +68,16 @@ def _network(explanation: Explanation) -> Iterator[str]:
     variables = explanation.plan.source.variables
     nodes = {name: f"variable_{index}" for index, name in enumerate(variables)}
     for name, variable in variables.items():
-        yield f"{nodes[name]} [{_look([name], variable.parameters)}]"
+        shape = "shape=box, " if variable.is_decision else ""
+        yield f"{nodes[name]} [{shape}{_look([name], variable.parameters)}]"
     for name, variable in variables.items():
         yield from (f"{nodes[parent]} -> {nodes[name]}" for parent in variable.parents)
+        for known in variable.knows:
+            yield f"{nodes[known]} -> {nodes[name]} [style=dashed]"
+    for index, (name, utility) in enumerate(explanation.network.utilities.items()):
+        if nodes.keys() >= set(utility.parents):
+            yield f"utility_{index} [shape=diamond, {_look([name], utility.parameters)}]"
+            yield from (f"{nodes[one]} -> utility_{index}" for one in utility.parents)
 
 
 def _clique_tree(explanation: Explanation) -> Iterator[str]:

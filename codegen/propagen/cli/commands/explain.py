@@ -81,11 +81,28 @@ def command(
     if output_format == "json":
         print_json(as_data(explanation))
     else:
+        _print_decisions(network)
         _print_cliques(explanation)
         _print_messages(explanation)
         _print_cost(explanation)
         for one in explanation.functions:
             print_line(f"As a function in {one.backend}: {_function_text(one)}")
+
+
+def _print_decisions(network: Network) -> None:
+    decisions = [[n, _listed(network.variables[n].knows)] for n in network.decisions]
+    utilities = [
+        [name, _listed(utility.parents), abridged(utility.parameters, 6) or "-"]
+        for name, utility in network.utilities.items()
+    ]
+    utilities += [[name, "(left out)", "-"] for name in network.left_out_utilities]
+    for header, rows in (
+        (["Decision", "Knows"], decisions),
+        (["Utility", "Depends on", "Parameters"], utilities),
+    ):
+        if rows:
+            print_table(header, rows)
+            print_line()
 
 
 def _print_cliques(explanation: Explanation) -> None:

@@ -81,7 +81,7 @@ class Comparison:
         asked = list(self.shared) if targets is None else targets
         self._check_names(asked, [evidence, *(cases or ())])
         result = Movement(evidence, asked)
-        if self.changes.only_names:
+        if not self.changes.may_move_answers:
             return Movement(evidence)
         if not asked:
             return Movement(
@@ -106,7 +106,7 @@ class Comparison:
         self._check_names((), [case])
         (findings,) = _added_to(evidence, [case])
         question = tuple(targets), frozenset(findings)
-        if self.changes.only_names or question in self._comparable:
+        if not self.changes.may_move_answers or question in self._comparable:
             return
         if obstacle := self._obstacle(targets or list(self.shared), findings):
             raise InputError(f"a case cannot be compared: {obstacle}")

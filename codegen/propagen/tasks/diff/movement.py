@@ -13,7 +13,6 @@ from propagen.evidence.findings import (
     known_states,
     likelihoods_in,
 )
-from propagen.inference.derived_parameters import with_derived, without_definitions
 from propagen.inference.narrowed import load_narrowed, values_for
 from propagen.inference.values import with_defaults
 from propagen.network.model import Network
@@ -56,7 +55,7 @@ class Version:
     def __init__(
         self, network: Network, values: Mapping[str, Fraction], renames: Renames | None
     ) -> None:
-        self._network = network
+        network = self._network = network.without_utilities()
         self._as_read = in_old if renames else in_new
         self._own_names = {n: n for n in network.variables}
         # For each variable, the network's own name for each state, in its order.
@@ -71,16 +70,18 @@ class Version:
                 for name, own in self._own_names.items()
             }
             spelt |= renames.parameters
+        underlying = {n for n, p in network.parameters.items() if not p.formula}
         given = {
             own: values[name]
             for own, name in spelt.items()
-            if name in values and not network.parameters[own].formula
+            if name in values and own in underlying
         }
-        self._values = with_derived(network, with_defaults(network, given))
+        self._values = with_defaults(network, given)
+        self._has_all_values = self._values.keys() >= underlying
         self._new_parameter_names = spelt
 
     def lacking_values(self, variables: Iterable[str]) -> set[str]:
-        if self._values.keys() >= self._network.parameters.keys():
+        if self._has_all_values:
             return set()
         part = needed_part(self._network, map(self._own_names.__getitem__, variables))
         used = {name for table in part.variables.values() for name in table.parameters}
@@ -114,8 +115,7 @@ class Version:
         progress: Progress,
     ) -> Asker:
         """For these cases. A single one needs no module, and is planned after it."""
-        own = self._own_names
-        network = without_definitions(self._network, self._values)
+        own, network = self._own_names, self._network
         asked = [own[name] for name in targets]
 
         def spelt(case: Case) -> Evidence:

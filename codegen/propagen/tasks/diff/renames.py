@@ -1,4 +1,4 @@
-"""Recognises parameters, variables and states that only have new names."""
+"""Recognises parameters, variables, states and utilities that only have new names."""
 
 import dataclasses
 import difflib
@@ -8,17 +8,17 @@ from collections.abc import Hashable, Mapping
 from typing import Literal, NamedTuple
 
 from propagen.expressions import tree
-from propagen.formulas.substitution import substituted
+from propagen.expressions.entries import Entry, entry_tree, to_entry
 from propagen.network.gates import Cause, GateVariable
 from propagen.network.model import Network
-from propagen.network.parts import Parameter, Variable
+from propagen.network.parts import Labels, Parameter, UtilityTable, Variable
 from propagen.network.readings import intervals_of
-from propagen.runtime import Formula, symbol
-from propagen.tasks.diff.table_contents import same_table
+from propagen.runtime import Formula
+from propagen.tasks.diff.table_contents import same_table, utility_entries
 
 
 class Rename(NamedTuple):
-    kind: Literal["parameter", "variable", "state"]
+    kind: Literal["parameter", "variable", "state", "utility"]
     old: str
     new: str
     # For a state, the variable that has it.
@@ -35,16 +35,21 @@ class Renames:
         self._old, self._new = old, new
         self._children = _children(old), _children(new)
         self.parameters = _renamed_parameters(old, new)
+        self._names = {old: tree.Name(new) for old, new in self.parameters.items()}
         self.variables: dict[str, str] = {}
         self.states: dict[str, dict[str, str]] = {}
         added = [v for name, v in new.variables.items() if name not in old.variables]
-        parents = {name: variable.parents for name, variable in old.variables.items()}
+        parents = {
+            name: variable.predecessors for name, variable in old.variables.items()
+        }
         for name in graphlib.TopologicalSorter(parents).static_order():
             if name in new.variables:
                 self._match_states(old.variables[name], new.variables[name])
             elif match := self._matching(old.variables[name], added):
                 self.variables[name] = match.name
                 added.remove(match)
+        self.utilities: dict[str, str] = {}
+        self._match_utilities()
 
     def listed(self) -> list[Rename]:
         return [
@@ -54,6 +59,7 @@ class Renames:
                 for name, pairs in sorted(self.states.items())
                 for pair in pairs.items()
             ),
+            *(Rename("utility", *pair) for pair in sorted(self.utilities.items())),
             *(Rename("parameter", *pair) for pair in sorted(self.parameters.items())),
         ]
 
@@ -64,28 +70,19 @@ class Renames:
         return self.states.get(variable, {}).get(state, state)
 
     def applied_to_parameter(self, parameter: Parameter) -> Parameter:
-        names = {old: tree.Name(new) for old, new in self.parameters.items()}
         return dataclasses.replace(
             parameter,
             name=self.parameters.get(parameter.name, parameter.name),
-            formula=parameter.formula and tree.substituted(parameter.formula, names),
+            formula=parameter.formula
+            and tree.substituted(parameter.formula, self._names),
         )
 
     def applied_to(self, variable: Variable) -> Variable:
         """A variable of the old network, with the new names."""
-
-        def states(name: str, labels: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(self.new_state(name, label) for label in labels)
-
+        states = self._new_states
         rows = variable.rows
         if self.parameters.keys() & variable.parameters:
-            names = {old: symbol(new) for old, new in self.parameters.items()}
-            rows = tuple(
-                tuple(
-                    substituted(e, names) if isinstance(e, Formula) else e for e in row
-                )
-                for row in rows
-            )
+            rows = tuple(tuple(map(self._new_entry, row)) for row in rows)
         renamed = dataclasses.replace(
             variable,
             name=self.new_name(variable.name),
@@ -93,6 +90,7 @@ class Renames:
             parents=tuple(map(self.new_name, variable.parents)),
             parent_states=tuple(map(states, variable.parents, variable.parent_states)),
             rows=rows,
+            knows=tuple(map(self.new_name, variable.knows)),
             # A new label may spell other bounds.
             intervals=intervals_of(variable),
         )
@@ -102,6 +100,33 @@ class Renames:
             Cause(self.new_name(p), self.new_state(p, s)) for p, s in renamed.causes
         )
         return dataclasses.replace(renamed, causes=tuple(causes))
+
+    def applied_to_utility(self, utility: UtilityTable) -> UtilityTable:
+        states = map(self._new_states, utility.parents, utility.parent_states)
+        return dataclasses.replace(
+            utility,
+            name=self.utilities.get(utility.name, utility.name),
+            parents=tuple(map(self.new_name, utility.parents)),
+            parent_states=tuple(states),
+            entries=tuple(map(self._new_entry, utility.entries)),
+        )
+
+    def _new_states(self, variable: str, states: Labels) -> Labels:
+        return tuple(self.new_state(variable, state) for state in states)
+
+    def _new_entry(self, entry: Entry) -> Entry:
+        if isinstance(entry, Formula) and self._names.keys() & entry.parameters:
+            return to_entry(tree.substituted(entry_tree(entry), self._names))
+        return entry
+
+    def _match_utilities(self) -> None:
+        old, new = self._old.utilities, self._new.utilities
+        added = {n: utility_entries(u) for n, u in new.items() if n not in old}
+        for name in sorted(old.keys() - new.keys()):
+            entries = utility_entries(self.applied_to_utility(old[name]))
+            if twins := [one for one in added if added[one] == entries]:
+                self.utilities[name] = twins[0]
+                del added[twins[0]]
 
     def _match_states(self, old: Variable, new: Variable) -> None:
         lost = [state for state in old.states if state not in new.states]
@@ -132,7 +157,7 @@ def _likeness(one: str, other: str) -> float:
 def _children(network: Network) -> Mapping[str, set[str]]:
     children = defaultdict(set)
     for name, variable in network.variables.items():
-        for parent in variable.parents:
+        for parent in variable.predecessors:
             children[parent].add(name)
     return children
 
@@ -157,6 +182,9 @@ def _by_role(network: Network, other: Network) -> dict[Hashable, list[str]]:
             named = {n for e in row if isinstance(e, Formula) for n in e.parameters}
             for name in uses.keys() & named:
                 uses[name].add((variable.name, number))
+    for utility in network.utilities.values():
+        for name in uses.keys() & utility.parameters:
+            uses[name].add(utility.name)
     for parameter in network.parameters.values():
         if parameter.formula:
             for name in uses.keys() & tree.names_in(parameter.formula):

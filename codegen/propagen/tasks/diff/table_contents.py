@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from propagen.expressions.entries import Row, entry_text
+from propagen.expressions.entries import Entry, Row, written_text
 from propagen.network.gates import GateVariable
-from propagen.network.parts import Variable, probabilities
+from propagen.network.parts import UtilityTable, Variable, probabilities
 
 # The parents' states, sorted by name. For a gate, one cause, or nothing for the leak.
 Given = tuple[tuple[str, str], ...]
@@ -23,7 +23,7 @@ class LabelledRow(NamedTuple):
         return own == others
 
     def texts(self) -> dict[str, str]:
-        return dict(zip(self.states, map(entry_text, self.entries)))
+        return dict(zip(self.states, map(written_text, self.entries)))
 
 
 def kind_of(variable: Variable) -> str:
@@ -50,6 +50,13 @@ def gate_rows(variable: Variable) -> dict[Given, LabelledRow]:
     labels: list[Given] = [*((cause,) for cause in variable.causes), ()]
     return {
         g: LabelledRow(variable.states, row) for g, row in zip(labels, variable.rows)
+    }
+
+
+def utility_entries(utility: UtilityTable) -> dict[Given, Entry]:
+    return {
+        tuple(sorted(zip(utility.parents, labels))): entry
+        for labels, entry in utility.labelled_entries()
     }
 
 

@@ -36,6 +36,7 @@ def explain(
 
 def as_data(explanation: Explanation) -> dict[str, Any]:
     plan, bound = explanation.plan, explanation.monomial_bound
+    network = explanation.network
     data = {
         "network": plan.network.name,
         "variables": list(plan.source.variables),
@@ -48,6 +49,15 @@ def as_data(explanation: Explanation) -> dict[str, Any]:
             "numpy_is_much_faster": numpy_is_much_faster(plan),
         },
         "monomial_bound": bound if bound <= _LARGEST_PLAIN_COUNT else count_text(bound),
+        "decisions": [
+            {"name": name, "knows": list(network.variables[name].knows)}
+            for name in network.decisions
+        ],
+        "utilities": [
+            {"name": u.name, "parents": [*u.parents], "parameters": [*u.parameters]}
+            for u in network.utilities.values()
+        ],
+        "left_out_utilities": dict(network.left_out_utilities),
     }
     if explanation.functions:
         data["functions"] = list(map(_fields, explanation.functions))

@@ -48,6 +48,8 @@ class ExplainedFunction:
 
 @dataclass(frozen=True)
 class Explanation:
+    # The whole network, with the utilities that no plan holds.
+    network: Network
     plan: Plan
     cliques: list[ExplainedClique]
     messages: list[ExplainedMessage]
@@ -68,7 +70,7 @@ def explain_network(
     """For the plan that `generate` would follow."""
     kind = Options(function="function" if as_function else None)
     plan = plan_for(network, targets, observables, given, kind, progress)
-    return _explained(plan, _explained_functions(plan) if as_function else [])
+    return _explained(network, plan, _explained_functions(plan) if as_function else [])
 
 
 def _explained_functions(plan: Plan) -> list[ExplainedFunction]:
@@ -88,7 +90,9 @@ def _explained_functions(plan: Plan) -> list[ExplainedFunction]:
     return explained
 
 
-def _explained(plan: Plan, functions: list[ExplainedFunction]) -> Explanation:
+def _explained(
+    network: Network, plan: Plan, functions: list[ExplainedFunction]
+) -> Explanation:
     """A gate's hidden variables, and cliques named after them, are told by the gate."""
     parts, names = _gate_parts(plan.network), _clique_names(plan)
 
@@ -120,7 +124,7 @@ def _explained(plan: Plan, functions: list[ExplainedFunction]) -> Explanation:
     ]
     bound = math.prod(map(_monomials, plan.network.variables.values()))
     largest = names[plan.cost.largest_clique.name]
-    return Explanation(plan, cliques, messages, bound, largest, functions)
+    return Explanation(network, plan, cliques, messages, bound, largest, functions)
 
 
 def _gate_parts(network: Network) -> dict[str, str]:
