@@ -140,8 +140,7 @@ class Version:
                 only = direct_marginals(network, asked, known, weights, self._values)
             except ImpossibleFindings:
                 return lambda findings: None
-            if only is not None:
-                return lambda findings: renamed(only)
+            return lambda findings: renamed(only)
         observables = {own[name] for findings in cases for name in findings}
         module = load_narrowed(network, asked, observables, progress=progress)
         values = values_for(module, self._values)
