@@ -1,5 +1,6 @@
 import math
 
+import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -53,3 +54,12 @@ def test_a_gcd_past_the_limit_is_skipped_with_a_note(caplog):
     formula = (common * rest) / (common * (rest + 1))
     assert lowest_terms(formula).numerator.terms() == formula.numerator.terms()
     assert "too large to bring to lowest terms" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "common", ["1 - q + r", "q**2 + q*r + r**2*b", "q*b + r + b**2"]
+)
+def test_a_common_factor_whose_parameters_drop_out_together(common):
+    names = {name: symbol(name) for name in "bqr"}
+    factor, b = eval(common, names), names["b"]
+    assert str(lowest_terms(b * factor / ((b + 2) * factor))) == "b/(b + 2)"

@@ -67,10 +67,15 @@ def _without_common_monomial(
 def _cancelled(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial]:
     above, below = _degrees(top), _degrees(bottom)
     common = _common_factor_degrees(top, bottom)
-    for name in [n for n in common if common[n] == above[n] == below[n]]:
+    idle = [name for name in common if common[name] == above[name] == below[name]]
+    for name in idle:
         # The quotient is free of this parameter, so its leading coefficients have it.
-        leading = (name, common.pop(name))
-        top, bottom = _coefficient(top, leading), _coefficient(bottom, leading)
+        # Taking them may lower the degrees in the other parameters too.
+        if degree := max(dict(monomial).get(name, 0) for monomial in bottom):
+            leading = (name, degree)
+            top, bottom = _coefficient(top, leading), _coefficient(bottom, leading)
+    if idle:
+        common = _common_factor_degrees(top, bottom)
     return _divided_by_gcd(top, bottom, common) if common else (top, bottom)
 
 
