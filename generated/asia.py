@@ -12,19 +12,19 @@ from __future__ import annotations
 import decimal
 import functools
 import importlib
+import itertools
 import keyword
 import math
 import operator
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from decimal import ROUND_HALF_EVEN, Context, Decimal, localcontext
 from difflib import get_close_matches
 from enum import Enum
 from fractions import Fraction
-from itertools import chain, cycle, starmap
-from typing import Any, Literal, NamedTuple, TypeVar, TypedDict, get_args
+from itertools import starmap
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar, TypedDict, get_args
 
 __all__ = [
     "OBSERVABLES", "PARAMETERS", "TARGETS", "VARIABLES", "Evidence", "Formula",
@@ -137,26 +137,32 @@ def marginals(
     state. `lottery` lists the (outcome, weight) pairs of random evidence.
     """
     if lottery is not None:
-        lottery, parameters = _MODEL.draws(lottery, parameters)
+        lottery, parameters = _read_lottery(lottery, parameters)
     question = _MODEL.question(evidence, targets, parameters, likelihoods)
     if lottery is None:
         return _ENGINE.marginals(question)
-    return _MODEL.mix(question, lottery, _ENGINE.marginals)
+    return _mix(_MODEL, question, lottery, _ENGINE.marginals)
 
 
 def evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> float:
     """P(evidence). It is 0 for impossible evidence, and below the smallest float."""
-    return float(_ENGINE.probability(_MODEL.question(evidence, (), parameters, None)))
+    return float(_probability(_MODEL.question(evidence, (), parameters, None)))
 
 
 def log_evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> float:
     """The natural logarithm of P(evidence): minus infinity only if it is impossible."""
-    total = _ENGINE.probability(_MODEL.question(evidence, (), parameters, None))
-    return float(_WIDE.create_decimal(total).ln(_WIDE))
+    return float(
+        _probability(_MODEL.question(evidence, (), parameters, None)).ln(_WIDE)
+    )
+
+
+def _probability(question: _Question) -> Decimal:
+    share = min(_MODEL.conditions.conditional(_ENGINE.total, question), Decimal(1))
+    return functools.reduce(_WIDE.multiply, map(_to_decimal, question.scales), share)
 
 
 def symbolic_marginals(
@@ -169,18 +175,20 @@ def symbolic_marginals(
 ) -> dict[str, dict[str, Formula]]:
     """Like `marginals`, as exact formulas in all but the `parameters` given."""
     if lottery is not None:
-        lottery, parameters = _MODEL.draws(lottery, parameters, symbolic=True)
+        lottery, parameters = _formula_draws(lottery, parameters, PARAMETERS, True)
     question = _MODEL.question(evidence, targets, parameters, likelihoods)
     if lottery is None:
-        return _symbolic().marginals(question)
-    return _MODEL.mix(question, lottery, _symbolic().marginals)
+        return _FORMULAS.marginals(question)
+    return _mix(_MODEL, question, lottery, _FORMULAS.marginals)
 
 
 def symbolic_evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> Formula:
     """P(evidence) as an exact polynomial in all but the `parameters` given."""
-    return _symbolic().probability(_MODEL.question(evidence, (), parameters, None))
+    question = _MODEL.question(evidence, (), parameters, None)
+    share = _MODEL.conditions.conditional(_FORMULAS.total, question)
+    return share * math.prod(question.scales) if question.scales else share
 
 
 # --- Errors, labels and numbers -------------------------------------------------------
@@ -200,11 +208,13 @@ class UnknownName(ValueError):
         self.problem, self.value, self.choices, self.variable = self.args
 
     def __str__(self) -> str:
-        advice, shown = "choose from", list(map(repr, self.choices))
-        if len(shown) > 8:
-            advice, shown = "nearest:", get_close_matches(repr(self.value), shown, 4, 0)
-        advice = f"{advice} {', '.join(shown)}" if shown else "there are none"
-        return f"{self.problem}; {advice}"
+        choices = list(map(repr, self.choices))
+        if not choices:
+            return f"{self.problem}; there are none"
+        if len(choices) <= 8:
+            return f"{self.problem}; choose from {', '.join(choices)}"
+        nearest = get_close_matches(repr(self.value), choices, n=4, cutoff=0)
+        return f"{self.problem}; nearest: {', '.join(nearest)}"
 
 
 class FormulaTooLarge(ValueError):
@@ -224,9 +234,14 @@ _Lottery = Iterable[tuple[_ByName, Any]]  # Outcomes, and their weights.
 _Marginals = dict[str, dict[str, Any]]
 _Solver = Callable[..., _Marginals]
 _Values = Mapping[str, float | Fraction]  # Those of parameters.
-_Scope = tuple[int, ...]  # A table's variables. The last changes fastest.
+_Scope = tuple[Any, ...]  # The variables of a table. The last changes fastest.
+_Sizes = Sequence[int] | Mapping[Any, int]  # How many states each variable has.
+
 _ONE = -1  # The number of the second operand of a plain sum.
 _WIDE = Context(19, ROUND_HALF_EVEN, -(10**8), 10**8, traps=[])  # Never underflows.
+
+
+_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 
 
 def _items(mapping: Any, meaning: str) -> list[tuple[Any, Any]]:
@@ -244,10 +259,11 @@ def _match(value: object, labels: Sequence[str], kind: str, owner: str = "") -> 
     text = _label(value)
     loose = text.strip().casefold()
     found = [label for label in labels if label == text]
-    found = found or [label for label in labels if label.strip().casefold() == loose]
-    is_number = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*").fullmatch
-    if not found and not isinstance(value, str) and is_number(text):
-        found = [one for one in filter(is_number, labels) if float(one) == float(text)]
+    if not found:
+        found = [label for label in labels if label.strip().casefold() == loose]
+    if not found and not isinstance(value, str) and _NUMBER.fullmatch(text):
+        numbers = filter(_NUMBER.fullmatch, labels)
+        found = [label for label in numbers if float(label) == float(text)]
     if len(found) == 1:
         return labels.index(found[0])
     problem = f"{'ambiguous' if found else 'unknown'} {kind} {value!r}"
@@ -273,33 +289,172 @@ def _to_decimal(number: Decimal | Fraction) -> Decimal:
 
 def _to_float(number: Decimal | Fraction) -> float:
     """Never 0 for what is possible, so that underflow can be noticed."""
-    return float(number) or math.ulp(0) if number else 0.0
+    if not number:
+        return 0.0
+    return float(number) or math.ulp(0)
+
+
+def _rounded(numbers: Iterable[Decimal | Fraction], wide: bool) -> list[Any]:
+    return list(map(_to_decimal if wide else _to_float, numbers))
+
+
+_Finding = int | list[Fraction]  # One state, or a weight for each.
+_Translator = Callable[[object], object]  # From a caller's value to a label.
+
+
+def _finding(
+    name: str, states: Sequence[str], value: Any, translate: _Translator
+) -> _Finding | None:
+    """From a state, a list of states, or a weight for each state. None if missing."""
+    if hasattr(value, "items"):
+        weights = _weights(name, states, value.items())
+    elif isinstance(value, (list, tuple, set, frozenset)):
+        allowed = {_match(translate(one), states, "state", name) for one in value}
+        if not allowed or len(allowed) < len(value):
+            raise ValueError(
+                f"a list for {name!r} names each state that it may be in, once; "
+                "a column of cases is not evidence"
+            )
+        weights = [Fraction(state in allowed) for state in range(len(states))]
+    elif _is_missing(value := translate(value)):
+        return None
+    else:
+        return _match(value, states, "state", name)
+    is_one_state = max(weights) == sum(weights) == 1
+    return weights.index(Fraction(1)) if is_one_state else weights
+
+
+def _weights(
+    name: str, states: Sequence[str], pairs: Iterable[tuple[object, object]]
+) -> list[Fraction]:
+    weights: dict[str, Fraction] = {}
+    for label, weight in pairs:
+        state = states[_match(label, states, "state", name)]
+        if state in weights:
+            raise ValueError(f"{name}={state} already has a weight")
+        weights[state] = _exact(weight, f"the weight of {name}={state}")
+        if weights[state] < 0:
+            raise ValueError(f"the weight of {name}={state} is negative")
+    for state in states:
+        if state not in weights:
+            raise ValueError(f"every state of {name} needs a weight; {state} has none")
+    return [weights[state] for state in states]
+
+
+def _is_missing(value: object) -> bool:
+    if isinstance(value, str):
+        return not value.strip()
+    return str(value).lower() in ("none", "nan", "<na>", "nat")
+
+
+def _unchanged(value: object) -> object:
+    return value
 
 
 # --- The network, and reading arguments -----------------------------------------------
-class _Plan:
-    """Variable i has table i. The results of the steps are numbered after those."""
+class _Tables:
+    """Variable i has table i. Its rows are read when they are first needed."""
 
     def __init__(
         self,
         variables: Mapping[str, Sequence[str]],
         tables: Mapping[str, tuple[Sequence[str], str]],
+    ) -> None:
+        self.names, self.states = list(variables), list(variables.values())
+        self.index = {name: table for table, name in enumerate(variables)}
+        self.parents = [tables[name][0] for name in variables]
+        self._texts = [tables[name][1] for name in variables]
+        self.parametric: dict[int, Any] = {}  # The tables that hold parameters.
+
+    def values(self, parameters: _ByName) -> _Values:
+        """A caller's values for the parameters, checked."""
+        if given := _items(parameters, "parameters"):
+            name = given[0][0]
+            raise UnknownName(f"unknown parameter {name!r}", name, ())
+        return {}
+
+    def rows(self, table: int) -> list[str]:
+        lines = self._texts[table].strip().split("\n")
+        return [line.rpartition(":")[2] for line in lines]
+
+    def numbers(self, table: int, values: _Values, wide: bool) -> list[Any]:
+        """The entries, as floats or as wide decimals."""
+        rows = map(_row_numbers, self.rows(table), itertools.repeat(wide))
+        return list(itertools.chain.from_iterable(rows))
+
+
+@functools.lru_cache(maxsize=4096)
+def _row_numbers(text: str, wide: bool) -> list[Any]:
+    with localcontext(_WIDE):
+        entries = text.split(",")
+        row = [_to_decimal(Fraction(e)) if "/" in e else Decimal(e) for e in entries]
+        total = sum(row)
+        return _rounded([entry / total for entry in row], wide)
+
+
+_Total = TypeVar("_Total")
+
+
+class _Question(NamedTuple):
+    findings: dict[int, int]  # The state of each observed variable.
+    likelihoods: dict[int, list[Fraction]]  # A weight of at most 1 for each state.
+    scales: list[Fraction]  # What each likelihood was divided by.
+    values: _Values
+    targets: list[int]
+
+    def weigh(self, variable: int, weights: list[Fraction]) -> None:
+        scale = max(weights) or Fraction(1)
+        earlier = self.likelihoods.get(variable, [Fraction(1)] * len(weights))
+        self.likelihoods[variable] = [a * b / scale for a, b in zip(earlier, weights)]
+        self.scales.append(scale)
+
+
+class _Conditions:
+    """What every answer is conditional on. In most networks that is nothing."""
+
+    def __init__(self, tables: _Tables) -> None:
+        self.tables = tables
+        self.given: Mapping[int, int] = {}
+        self.fixed: set[int] = set()  # The given variables, and the decisions.
+
+    def completed(self, question: _Question) -> _Question:
+        return question
+
+    def conditional(
+        self, total: Callable[[_Question], _Total], question: _Question
+    ) -> _Total:
+        return total(question)
+
+    def impossible(self, question: _Question) -> ImpossibleEvidence:
+        names, states = self.tables.names, self.tables.states
+        told = [f"{names[v]}={states[v][s]}" for v, s in question.findings.items()]
+        told += [f"the weights of {names[v]}" for v in question.likelihoods]
+        listed = ", ".join(told if len(told) <= 20 else [*told[:20], "..."])
+        return ImpossibleEvidence(f"the evidence has probability zero: {listed}")
+
+
+class _Model:
+    """Variable i has table i. The results of the steps are numbered after those."""
+
+    def __init__(
+        self,
+        tables: _Tables,
         messages: Callable[..., Mapping[str, int]],
         targets: Sequence[str],
         observables: Sequence[str],
     ) -> None:
-        self.names, self.states = list(variables), list(variables.values())
+        self.tables, self.parametric = tables, tables.parametric
+        self.names, self.states, self.index = tables.names, tables.states, tables.index
         self.sizes = list(map(len, self.states))
-        self.index = {name: index for index, name in enumerate(variables)}
         self.targets = {name: self.index[name] for name in targets}
         self.observables = {name: self.index[name] for name in observables}
-        self.parents, self.texts = zip(*[tables[name] for name in variables])
+        self.translators: list[_Translator] = [_unchanged] * len(self.names)
+        self.conditions = _Conditions(tables)
         self.scopes: dict[int, _Scope] = {_ONE: ()}
-        for index, parents in enumerate(self.parents):
-            family = [*map(self.index.__getitem__, parents), index]
-            self.scopes[index] = tuple(v for v in family if self.sizes[v] > 1)
+        for table, parents in enumerate(tables.parents):
+            family = [self.index[parent] for parent in parents] + [table]
+            self.scopes[table] = tuple(v for v in family if self.sizes[v] > 1)
         self.operands: dict[int, tuple[int, int]] = {}
-        self.depths = dict.fromkeys(self.scopes, 0)
         marginals = messages(self.index, self._record)
         self.roots = {self.index[name]: marginals[name] for name in marginals}
         self.total = max(self.operands)
@@ -308,51 +463,28 @@ class _Plan:
         step = len(self.names) + len(self.operands)
         kept = {*self.scopes[left], *self.scopes[right]} - {self.index[v] for v in over}
         self.operands[step], self.scopes[step] = (left, right), tuple(sorted(kept))
-        self.depths[step] = 1 + max(self.depths[left], self.depths[right])
         return step
 
     def size(self, variables: Iterable[int]) -> int:
         return math.prod(map(self.sizes.__getitem__, variables))
 
-    def rows(self, table: int) -> Iterable[str]:
-        return (row.rpartition(":")[2] for row in self.texts[table].strip().split("\n"))
+    def needed(self, targets: Iterable[int]) -> list[int]:
+        """The tables and steps behind the total and some marginals, in order."""
+        needed = {self.total, *(self.roots[target] for target in targets)}
+        for step, operands in reversed(self.operands.items()):
+            if step in needed:
+                needed.update(operands)
+        return sorted(needed)
 
-    def decimals(self, table: int, values: _Values) -> Iterable[Decimal]:
-        return (entry for row in self.rows(table) for entry in _decimal_row(row))
-
-    def floats(self, table: int, values: _Values) -> list[float]:
-        return list(map(_to_float, self.decimals(table, values)))
-
-
-@functools.lru_cache(maxsize=4096)
-def _decimal_row(text: str) -> list[Decimal]:
-    with localcontext(_WIDE):
-        entries = text.split(",")
-        row = [_to_decimal(Fraction(e)) if "/" in e else Decimal(e) for e in entries]
-        total = sum(row)
-        return [entry / total for entry in row]
-
-
-def _positions(scope: _Scope, order: _Scope, sizes: Sequence[int]) -> list[int]:
-    """Where a table's entries stand, as `order` runs through its joint states."""
-    strides, stride, found = {}, 1, [0]
-    for variable in reversed(scope):
-        strides[variable], stride = stride, stride * sizes[variable]
-    for variable in reversed(order):
-        moves = [state * strides.get(variable, 0) for state in range(sizes[variable])]
-        found = [move + start for move in moves for start in found]
-    return found
-
-
-class _Question(NamedTuple):
-    findings: dict[int, int]  # The state of each observed variable.
-    likelihoods: dict[int, list[Fraction]]  # A weight of at most 1 for each state.
-    values: _Values
-    targets: list[int]
-
-
-class _Arguments(_Plan):
-    parametric: Mapping[int, Any] = {}  # The tables that hold parameters.
+    def products(
+        self, left: _Scope, right: _Scope, kept: _Scope
+    ) -> list[list[tuple[int, int]]]:
+        """For each entry of a step, the positions of the pairs that it adds up."""
+        summed = tuple(sorted({*left, *right}.difference(kept)))
+        lefts = _positions(left, kept + summed, self.sizes)
+        pairs = list(zip(lefts, _positions(right, kept + summed, self.sizes)))
+        length = self.size(summed)
+        return [pairs[at : at + length] for at in range(0, len(pairs), length)]
 
     def question(
         self, evidence: _ByName, targets: _Names, parameters: _ByName, weights: _ByName
@@ -361,119 +493,181 @@ class _Arguments(_Plan):
         if targets is not None:
             names = [targets] if isinstance(targets, (str, int)) else targets
             chosen = [self.find(name, self.targets, "target") for name in names]
-        question = _Question({}, {}, self.values(parameters), chosen)
+        question = _Question({}, {}, [], self.tables.values(parameters), chosen)
+        unusual = []
         for name, value in _items(evidence, "evidence"):
             try:
                 variable = self.observables[name]
                 question.findings[variable] = self.states[variable].index(value)
             except (KeyError, TypeError, ValueError):
-                self.observe(question, name, value)
+                unusual.append((name, value))
+        for name, value in unusual:
+            self._observe(question, name, value)
         for name, row in _items(weights, "likelihoods"):
-            self.weigh(question, self.find(name, self.observables, "observable"), row)
-        return question
+            variable = self.find(name, self.observables, "observable")
+            pairs = _items(row, f"the likelihood of {name!r}")
+            question.weigh(variable, _weights(name, self.states[variable], pairs))
+        return self.conditions.completed(question)
+
+    def _observe(self, question: _Question, name: object, value: object) -> None:
+        if name not in self.observables and name in self.index and _is_missing(value):
+            return
+        variable = self.find(name, self.observables, "observable")
+        found = self.finding(variable, value)
+        if isinstance(found, list):
+            question.weigh(variable, found)
+        elif found is not None:
+            earlier = question.findings.setdefault(variable, found)
+            if earlier != found:
+                raise ValueError(f"{self.names[variable]} is observed in two states")
 
     def find(self, name: object, allowed: Mapping[str, int], role: str) -> int:
-        if (text := _label(name)) in allowed:
+        text = _label(name)
+        if text in allowed:
             return allowed[text]
-        left_out = f"{text!r} was left out: generate again with --{role} {text}"
-        problem = left_out if text in self.index else f"unknown variable {name!r}"
-        raise UnknownName(problem, name, allowed, text)
+        if text in self.index:
+            raise UnknownName(f"{text!r} is not among the {role}s", name, allowed, text)
+        try:
+            return list(allowed.values())[_match(name, list(allowed), "variable")]
+        except UnknownName as error:
+            raise UnknownName(error.problem, name, error.choices, text) from None
+
+    def finding(self, variable: int, value: object) -> Any:
+        name, states = self.names[variable], self.states[variable]
+        if isinstance(value, str) and value in states:
+            return states.index(value)
+        return _finding(name, states, value, self.translators[variable])
 
     def state(self, variable: int, value: object) -> int:
         return _match(value, self.states[variable], "state", self.names[variable])
 
-    def observe(self, question: _Question, name: object, value: Any) -> None:
-        missing = [""] if isinstance(value, str) else ["none", "nan", "<na>", "nat"]
-        if str(value).strip().lower() in missing and _label(name) in self.index:
-            return
-        variable = self.find(name, self.observables, "observable")
-        if isinstance(value, (list, tuple, set, frozenset)) and value:
-            allowed = {self.state(variable, one) for one in value}
-            value = {s: at in allowed for at, s in enumerate(self.states[variable])}
-        if isinstance(value, Mapping):
-            self.weigh(question, variable, value)
-        else:
-            question.findings[variable] = self.state(variable, value)
-
-    def weigh(self, question: _Question, variable: int, weights: _ByName) -> None:
-        meaning = f"the likelihood of {self.names[variable]!r}"
-        pairs, states = _items(weights, meaning), range(self.sizes[variable])
-        given = {self.state(variable, s): _exact(w, meaning) for s, w in pairs}
-        if not len(pairs) == len(given) == len(states) or min(given.values()) < 0:
-            raise ValueError(f"{meaning} needs a weight, not negative, for each state")
-        scale = max(Fraction(1), *given.values())
-        earlier = question.likelihoods.get(variable) or [Fraction(1) for _ in states]
-        question.likelihoods[variable] = [earlier[s] * given[s] / scale for s in states]
-
-    def values(self, parameters: _ByName) -> _Values:
-        for name, _ in _items(parameters, "parameters"):
-            raise UnknownName(f"unknown parameter {name!r}", name, ())
-        return {}
-
     def impossible(self, question: _Question) -> ImpossibleEvidence:
-        findings = question.findings.items()
-        told = [f"{self.names[v]}={self.states[v][state]}" for v, state in findings]
-        told += [f"the weights of {self.names[v]}" for v in question.likelihoods]
-        listed = ", ".join(told[:20]) + (", ..." if len(told) > 20 else "")
-        return ImpossibleEvidence(f"the evidence has probability zero: {listed}")
+        return self.conditions.impossible(question)
 
 
-class _Model(_Arguments):
-    def draws(self, lottery: _Lottery, values: _ByName) -> tuple[_Lottery, _ByName]:
-        """The lottery with its weights checked, and the values that the tables take."""
-        try:
-            pairs = [(outcome, _exact(weight)) for outcome, weight in lottery]
-        except (TypeError, ValueError):
-            raise ValueError("a lottery lists (outcome, weight) pairs") from None
-        total = sum(weight for _, weight in pairs)  # Three floats of 1/3 miss 1.
-        if not 1 - 1e-12 < total < 1 + 1e-12 or any(w < 0 for _, w in pairs):
-            raise ValueError("a lottery's weights must sum to 1, and not be negative")
-        return [(outcome, weight / total) for outcome, weight in pairs], values
-
-    def mix(self, question: _Question, draws: _Lottery, solve: _Solver) -> _Marginals:
-        """Equation 12: the answers under each outcome, weighted and added."""
-        outcomes = [dict(map(self.finding, _items(o, "outcomes"))) for o, _ in draws]
-        distinct = {frozenset(outcome.items()) for outcome in outcomes}
-        if len(distinct) < len(outcomes) or len(set(map(frozenset, outcomes))) > 1:
-            raise ValueError("outcomes must be distinct, and over the same variables")
-        mixed: _Marginals = {}
-        for outcome, (_, weight) in zip(outcomes, draws):
-            case = question._replace(findings=question.findings | outcome)
-            if weight and not question.findings.items() <= case.findings.items():
-                raise self.impossible(question._replace(findings=outcome))
-            for name, marginal in solve(case).items() if weight else ():
-                sums = mixed.get(name) or dict.fromkeys(marginal, 0)
-                mixed[name] = {s: sums[s] + marginal[s] * weight for s in marginal}
-        return mixed
-
-    def finding(self, pair: tuple[object, object]) -> tuple[int, int]:
-        variable = self.find(pair[0], self.observables, "observable")
-        return variable, self.state(variable, pair[1])
+def _positions(scope: _Scope, order: _Scope, sizes: _Sizes) -> list[int]:
+    """Where a table's entries stand, as `order` runs through its joint states."""
+    strides, stride, found = {}, 1, [0]
+    for variable in reversed(scope):
+        strides[variable] = stride
+        stride *= sizes[variable]
+    for variable in reversed(order):
+        moves = [state * strides.get(variable, 0) for state in range(sizes[variable])]
+        found = [move + start for move in moves for start in found]
+    return found
 
 
-# --- Running the steps ----------------------------------------------------------------
-# No factor exceeds 1, so underflow moves a sum by less than 1e-315. If the evidence is
-# this likely, that spoils no answer. Nor can products of entries above _TINY underflow.
-_LIKELY, _TINY = 1e-15, 1e-150
-_Reader = Callable[[int, _Values], Iterable[Any]]  # Gives the entries of a table.
-_Converter = Callable[[Fraction], Any]  # Gives the same kind of number.
-_Swept = tuple[float | Decimal, _Marginals]  # P(evidence), and the marginals.
+def _draws(lottery: _Lottery) -> _Lottery:
+    """The lottery, with its weights checked."""
+    try:
+        pairs = [(outcome, _exact(weight)) for outcome, weight in lottery]
+    except (TypeError, ValueError):
+        raise ValueError("a lottery lists (outcome, weight) pairs") from None
+    total = sum(weight for _, weight in pairs)  # Three floats of 1/3 miss 1.
+    if not 1 - 1e-12 < total < 1 + 1e-12 or any(weight < 0 for _, weight in pairs):
+        raise ValueError("a lottery's weights must sum to 1, and not be negative")
+    return [(outcome, weight / total) for outcome, weight in pairs]
+
+
+def _mix(
+    model: _Model, question: _Question, draws: _Lottery, solve: _Solver
+) -> _Marginals:
+    """Equation 12: the answers under each outcome, weighted and added."""
+    outcomes = [_outcome(model, outcome) for outcome, _ in draws]
+    distinct = {frozenset(outcome.items()) for outcome in outcomes}
+    if len(distinct) < len(outcomes) or len(set(map(frozenset, outcomes))) > 1:
+        raise ValueError("outcomes must be distinct, and over the same variables")
+    mixed: _Marginals = {}
+    for outcome, (_, weight) in zip(outcomes, draws):
+        if not weight:
+            continue
+        if any(question.findings.get(v, s) != s for v, s in outcome.items()):
+            raise model.impossible(question._replace(findings=outcome))
+        case = question._replace(findings=question.findings | outcome)
+        for name, marginal in solve(model.conditions.completed(case)).items():
+            sums = mixed.get(name) or dict.fromkeys(marginal, 0)
+            mixed[name] = {s: sums[s] + marginal[s] * weight for s in marginal}
+    return mixed
+
+
+def _outcome(model: _Model, outcome: _ByName) -> dict[int, int]:
+    states = {}
+    for name, value in _items(outcome, "outcomes"):
+        variable = model.find(name, model.observables, "observable")
+        states[variable] = model.state(variable, model.translators[variable](value))
+    return states
+
+
+# --- The engine -----------------------------------------------------------------------
+class _Factor(NamedTuple):
+    """A table or a message. Its algebra chooses the form of the entries."""
+
+    scope: _Scope
+    entries: Any
+
+
+class _Step(NamedTuple):
+    """A table or a product, by its number in a plan."""
+
+    number: int
+    kept: _Scope
+
+
+class _Keeping(Protocol):
+    @property
+    def kept(self) -> _Scope: ...
+
+
+_Key = TypeVar("_Key", bound=_Keeping)
+_Value = TypeVar("_Value")
+
+
+def _forward(
+    route: Mapping[_Key, Sequence[_Key]],
+    leaf: Callable[[_Key], _Value],
+    multiply: Callable[[_Value, _Value, _Scope], _Value],
+    values: dict[_Key, _Value],
+) -> dict[_Key, _Value]:
+    """Adds the value of each step: a leaf, or the product of two earlier steps."""
+    for step, sides in route.items():
+        if sides:
+            values[step] = multiply(values[sides[0]], values[sides[1]], step.kept)
+        else:
+            values[step] = leaf(step)
+    return values
+
+
+# No factor exceeds 1, so underflow moves a sum by less than about 1e-315. If a total is
+# at least this, every share of it that is at least this keeps its digits.
+_LEAST_TOTAL = 1e-150
+
 _Result = TypeVar("_Result")
 
 
+def _check_total(total: object) -> None:
+    if isinstance(total, float) and total < _LEAST_TOTAL:
+        raise FloatingPointError
+
+
 def _safely(attempt: Callable[[bool], _Result]) -> _Result:
-    """Try in floats, and in wide numbers if those report that they may underflow."""
+    """Tries in floats, and again in wide numbers if a total fails its check."""
     with suppress(FloatingPointError):
         return attempt(False)
     with localcontext(_WIDE):
         return attempt(True)
 
 
-class _Engine:
-    def __init__(self, model: _Model, sweep: Callable[..., Callable[..., _Swept]]):
-        kinds = (model.floats, _to_float), (model.decimals, _to_decimal)
-        self._sweep = functools.cache(lambda wide: sweep(model, *kinds[wide]))
+# --- Running every step ---------------------------------------------------------------
+_Swept = tuple[float | Decimal, _Marginals]  # P(evidence), and the marginals.
+_SweepKind = Callable[[_Model, bool], Callable[[_Question], _Swept]]
+
+
+class _Sweeper:
+    """Keeps a sweep in floats, and one in wide numbers once that is needed."""
+
+    def __init__(self, model: _Model, kind: _SweepKind) -> None:
         self.model = model
+        self._sweep = functools.cache(functools.partial(kind, model))
 
     def marginals(self, question: _Question) -> _Marginals:
         total, marginals = _safely(lambda wide: self._sweep(wide)(question))
@@ -481,12 +675,15 @@ class _Engine:
             raise self.model.impossible(question)
         return marginals
 
-    def probability(self, question: _Question) -> float | Decimal:
+    def total(self, question: _Question) -> Decimal:
+        """The probability of the evidence, before the scales of its likelihoods."""
         total, _ = _safely(lambda wide: self._sweep(wide)(question))
-        return min(total, 1) if question.findings or question.likelihoods else 1.0
+        is_empty = not (question.findings or question.likelihoods)
+        return _WIDE.create_decimal(1 if is_empty else total)
 
 
 _Sum = tuple[int, ...]  # A cell, and then the two cells of each of 1 to 4 products.
+_Stage = list[list[_Sum]]  # Sums that can run in any order, by their length.
 
 
 class _ListedSweep:
@@ -495,59 +692,63 @@ class _ListedSweep:
     Cells 0 and 1 hold 0 and 1. Equal entries share a cell, and so do equal sums.
     """
 
-    def __init__(self, model: _Model, read: _Reader, number: _Converter) -> None:
-        self._model, self._read, self._number = model, read, number
-        self._start = [number(Fraction(0)), number(Fraction(1))]
-        self._cells = defaultdict(list, {_ONE: [1]})  # Of each table or step, in order.
+    def __init__(self, model: _Model, wide: bool) -> None:
+        self._model, self._wide = model, wide
+        self._start = _rounded([Fraction(0), Fraction(1)], wide)
+        self._cells = {_ONE: [1]}  # Those of each table or step, in order.
+        self._depths = dict.fromkeys(model.scopes, 0)
         self._by_state = [self._add_table(table) for table in range(len(model.names))]
-        self._sums = {s: self._add_step(s, *both) for s, both in model.operands.items()}
-        self._levels = functools.lru_cache(maxsize=200)(self._arrange)
+        self._sums = {step: self._add_step(step) for step in model.operands}
+        self._stages = functools.lru_cache(maxsize=200)(self._arrange)
 
     def _add_table(self, table: int) -> list[list[int]]:
-        model, cells = self._model, self._cells[table]
+        """Returns the table's cells for each state of its own variable."""
+        model, cells = self._model, self._cells.setdefault(table, [])
+        if table in model.parametric:  # Stand-ins, which each question replaces.
+            entries: list[Any] = list(range(1, 1 + model.size(model.scopes[table])))
+        else:
+            entries = model.tables.numbers(table, {}, self._wide)
         by_state: list[dict[object, int]] = [{} for _ in model.states[table]]
-        # Entries with parameters may all differ. Each question fills them in.
-        distinct = range(1, 1 + model.size(model.scopes[table]))
-        entries = distinct if table in model.parametric else self._read(table, {})
-        for entry, known in zip(entries, cycle(by_state)):
+        for entry, known in zip(entries, itertools.cycle(by_state)):
             if entry and entry not in known:
                 known[entry] = len(self._start)
                 self._start.append(entry)
             cells.append(known.get(entry, 0))
         return [list(known.values()) for known in by_state]
 
-    def _add_step(self, step: int, left: int, right: int) -> list[_Sum]:
-        model, scopes, cells, sums = self._model, self._model.scopes, self._cells, []
-        summed = tuple(sorted({*scopes[left], *scopes[right]}.difference(scopes[step])))
-        order, count, sizes = scopes[step] + summed, model.size(summed), model.sizes
-        lefts, rights = (_positions(scopes[s], order, sizes) for s in (left, right))
-        products = [(cells[left][a], cells[right][b]) for a, b in zip(lefts, rights)]
+    def _add_step(self, step: int) -> list[_Sum]:
+        (left, right), scopes = self._model.operands[step], self._model.scopes
+        self._depths[step] = 1 + max(self._depths[left], self._depths[right])
+        lefts, rights = self._cells[left], self._cells[right]
+        cells, sums = self._cells.setdefault(step, []), []
         known: dict[tuple[int, ...], int] = {(): 0}
-        for at in range(0, len(products), count):
-            factors = tuple(chain(*sorted(filter(all, products[at : at + count]))))
+        for pairs in self._model.products(scopes[left], scopes[right], scopes[step]):
+            nonzero = [
+                (lefts[a], rights[b]) for a, b in pairs if lefts[a] and rights[b]
+            ]
+            factors = tuple(itertools.chain.from_iterable(sorted(nonzero)))
             if factors not in known:
                 cell = known[factors] = len(self._start)
                 self._start.append(self._start[0])
-                sums += [(cell, *factors[k : k + 8]) for k in range(0, len(factors), 8)]
-            cells[step].append(known[factors])
+                for at in range(0, len(factors), 8):
+                    sums.append((cell, *factors[at : at + 8]))
+            cells.append(known[factors])
         return sums
 
-    def _arrange(self, *targets: int) -> list[list[list[_Sum]]]:
-        """The sums that the targets need: those that can run together, by length."""
-        needed = {self._model.total, *map(self._model.roots.__getitem__, targets)}
-        levels: dict[int, list[list[_Sum]]] = defaultdict(lambda: [[], [], [], []])
-        for step in (step for step in reversed(self._sums) if step in needed):
-            needed.update(self._model.operands[step])
-            by_length = levels[self._model.depths[step]]
+    def _arrange(self, *targets: int) -> list[_Stage]:
+        """The sums that the targets need, by their depth in the plan."""
+        steps = [step for step in self._model.needed(targets) if step in self._sums]
+        deepest = max(self._depths[step] for step in steps)
+        stages: list[_Stage] = [[[], [], [], []] for _ in range(deepest)]
+        for step in steps:
+            by_length = stages[self._depths[step] - 1]
             for one in self._sums[step]:
                 by_length[len(one) // 2 - 1].append(one)
-        return [levels[depth] for depth in range(1 + max(levels, default=0))]
+        return stages
 
-    def _run(self, question: _Question, read: _Reader) -> list[Any]:
-        return self._apply(self._enter(question, read), self._levels(*question.targets))
-
-    def _apply(self, x: list[Any], levels: list[list[list[_Sum]]]) -> list[Any]:
-        for ones, twos, threes, fours in levels:
+    def __call__(self, question: _Question) -> _Swept:
+        model, x = self._model, self._entered(question)
+        for ones, twos, threes, fours in self._stages(*question.targets):
             for cell, a, b in ones:
                 x[cell] = x[a] * x[b]
             for cell, a, b, c, d in twos:
@@ -556,30 +757,12 @@ class _ListedSweep:
                 x[cell] = x[a] * x[b] + x[c] * x[d] + x[e] * x[f]
             for cell, a, b, c, d, e, f, g, h in fours:  # A longer sum has several.
                 x[cell] += x[a] * x[b] + x[c] * x[d] + x[e] * x[f] + x[g] * x[h]
-        return x
-
-    def _enter(self, question: _Question, read: _Reader) -> list[Any]:
-        x = self._start.copy()
-        for table in self._model.parametric:
-            first, last = self._cells[table][0], self._cells[table][-1]
-            x[first : last + 1] = read(table, question.values)
-        for variable, weights in question.likelihoods.items():
-            for state, weight in enumerate(map(self._number, weights)):
-                for cell in self._by_state[variable][state]:
-                    x += x[cell], weight  # The check for underflow must see both.
-                    x[cell] *= weight
-        for variable, observed in question.findings.items():
-            for state, cells in enumerate(self._by_state[variable]):
-                for cell in cells if state != observed else ():
-                    x[cell] = x[0]
-        return x
-
-    def __call__(self, question: _Question) -> _Swept:
-        model, x, marginals = self._model, self._run(question, self._read), {}
         chance = x[self._cells[model.total][0]]
-        if type(chance) is float and chance < _LIKELY and min(filter(None, x)) < _TINY:
-            raise FloatingPointError
-        for target in question.targets if chance else ():
+        _check_total(chance)
+        if not chance:
+            return chance, {}
+        marginals = {}
+        for target in question.targets:
             cells, total, marginal = self._cells[model.roots[target]], x[0], {}
             for cell in cells:
                 total += x[cell]
@@ -587,6 +770,24 @@ class _ListedSweep:
                 marginal[state] = float(x[cell] / total)
             marginals[model.names[target]] = marginal
         return chance, marginals
+
+    def _entered(self, question: _Question) -> list[Any]:
+        """The cells, with the question's values and evidence in the tables."""
+        x, tables = self._start.copy(), self._model.tables
+        for table in tables.parametric:
+            first, last = self._cells[table][0], self._cells[table][-1]
+            x[first : last + 1] = tables.numbers(table, question.values, self._wide)
+        for variable, likelihood in question.likelihoods.items():
+            weights = _rounded(likelihood, self._wide)
+            for cells, weight in zip(self._by_state[variable], weights):
+                for cell in cells:
+                    x[cell] *= weight
+        for variable, observed in question.findings.items():
+            for state, cells in enumerate(self._by_state[variable]):
+                if state != observed:
+                    for cell in cells:
+                        x[cell] = x[0]
+        return x
 
 
 # --- Formulas -------------------------------------------------------------------------
@@ -656,6 +857,13 @@ def _total(polynomials: Sequence[_Terms], sign: int = 1) -> _Terms:
 
 def _without_zeros(terms: _Terms) -> _Terms:
     return terms if all(terms.values()) else {k: n for k, n in terms.items() if n}
+
+
+def _as_terms(entries: list[Any]) -> list[_Terms]:
+    """Polynomials, from a list of them or of integers."""
+    if isinstance(entries[0], int):
+        return [{0: number} if number else {} for number in entries]
+    return entries
 
 
 def _coefficient_text(size: int, unit: int, spec: str) -> str:
@@ -762,13 +970,8 @@ class Formula:
 
     def exact(self, /, **values: Any) -> Fraction:
         """The exact value at a point."""
-        names = {self._ring.spelling(name): name for name in self._ring.names}
-        values, degrees = {names.get(n, n): values[n] for n in values}, self._degrees()
-        for name in values.keys() - self._ring.units:
-            raise UnknownName(f"unknown parameter {name!r}", name, self._ring.names)
-        if missing := [repr(name) for name in degrees if name not in values]:
-            raise ValueError(f"no value for parameter {', '.join(missing)}")
-        point = {name: _exact(values[name], name) for name in degrees}
+        degrees = self._degrees()
+        point = self._point(values, list(degrees))
         # Multiplying above and below by every denominator keeps the sums in integers.
         scale = math.prod(point[name].denominator ** degrees[name] for name in point)
 
@@ -782,6 +985,18 @@ class Formula:
         if not bottom:
             raise ImpossibleEvidence("the formula's denominator is 0 at these values")
         return Fraction(top, bottom)
+
+    def _point(
+        self, values: Mapping[str, Any], needed: list[str]
+    ) -> dict[str, Fraction]:
+        names = {self._ring.spelling(name): name for name in self._ring.names}
+        given = {names.get(name, name): value for name, value in values.items()}
+        if unknown := [name for name in given if name not in self._ring.units]:
+            problem = f"unknown parameter {unknown[0]!r}"
+            raise UnknownName(problem, unknown[0], self._ring.names)
+        if missing := [repr(name) for name in needed if name not in given]:
+            raise ValueError(f"no value for parameter {', '.join(missing)}")
+        return {name: _exact(given[name], name) for name in needed}
 
     def __call__(self, /, **values: Any) -> float:
         """The value at a point, computed exactly and rounded once."""
@@ -906,30 +1121,31 @@ def symbol(name: str) -> Formula:
     return Formula.from_terms({((name, 1),): 1})
 
 
-class _WithFormulas(_Model):
-    parameters: Mapping[str, Sequence[Any]] = {}
+def _formula_draws(
+    lottery: _Lottery,
+    values: _ByName,
+    declared: Mapping[str, Any],
+    symbolic: bool = False,
+) -> tuple[_Lottery, _ByName]:
+    """The lottery with its weights checked, and the values that are for the tables."""
+    pairs, given = list(lottery), dict(_items(values, "parameters"))
+    if not all(isinstance(pair, (tuple, list)) and len(pair) == 2 for pair in pairs):
+        return _draws(pairs), values  # It says what is wrong.
+    defaults = {n: p.value for n, p in declared.items() if p.value is not None}
+    point = given if symbolic else defaults | given
+    weights = [Formula.of(weight, "a weight") for _, weight in pairs]
+    own = {name for weight in weights for name in weight.parameters} - declared.keys()
+    total = sum(weights, Formula.of(0))
+    weights = [_weight_at(weight, point) for weight in weights]
+    negative = any(not weight.parameters and weight() < 0 for weight in weights)
+    if total.parameters or abs(total() - 1) > 1e-12 or negative:
+        raise ValueError("a lottery's weights must sum to 1, and not be negative")
+    shares = [w / total if symbolic else (w / total).exact() for w in weights]
+    values = {name: value for name, value in given.items() if name not in own}
+    return [(pair[0], share) for pair, share in zip(pairs, shares)], values
 
-    def draws(
-        self, lottery: _Lottery, values: _ByName, symbolic: bool = False
-    ) -> tuple[_Lottery, _ByName]:
-        pairs, given = list(lottery), dict(_items(values, "parameters"))
-        if not all(isinstance(p, (tuple, list)) and len(p) == 2 for p in pairs):
-            return super().draws(pairs, values)
-        defaults = {n: p[0] for n, p in self.parameters.items() if p[0] is not None}
-        point = given if symbolic else defaults | given
-        weights = [Formula.of(weight, "a weight") for _, weight in pairs]
-        own = {name for w in weights for name in w.parameters} - self.parameters.keys()
-        total = sum(weights, Formula.of(0))
-        weights = [_substituted(weight, point) for weight in weights]
-        negative = any(not weight.parameters and weight() < 0 for weight in weights)
-        if total.parameters or abs(total() - 1) > 1e-12 or negative:
-            raise ValueError("a lottery's weights must sum to 1, and not be negative")
-        shares = [w / total if symbolic else (w / total).exact() for w in weights]
-        values = {name: value for name, value in given.items() if name not in own}
-        return [(pair[0], share) for pair, share in zip(pairs, shares)], values
 
-
-def _substituted(weight: Formula, point: Mapping[str, Any]) -> Formula:
+def _weight_at(weight: Formula, point: Mapping[str, Any]) -> Formula:
     put = {n: Formula.of(point.get(n, symbol(n)), n) for n in weight.parameters}
     top, bottom = (
         sum(size * math.prod(put[n] ** k for n, k in p) for p, size in terms.items())
@@ -948,7 +1164,7 @@ class _Scaled(NamedTuple):
     entries: list[Any]  # Integers, or else the terms of polynomials.
 
 
-def _scaled(numbers: Sequence[Fraction]) -> _Scaled:
+def _scaled(numbers: Sequence[Fraction | int]) -> _Scaled:
     scale = math.lcm(*{number.denominator for number in numbers})
     return _Scaled(scale, [n.numerator * (scale // n.denominator) for n in numbers])
 
@@ -960,31 +1176,26 @@ def _exact_row(text: str) -> list[Fraction]:
     return [entry / total for entry in row]
 
 
+def _fractions(model: _Model, table: int) -> list[Fraction]:
+    """The exact entries, with a uniform row for each that has parameters."""
+    return [entry for row in model.tables.rows(table) for entry in _exact_row(row)]
+
+
 class _ExactTables:
-    def __init__(self, model: _Model, parameters: Iterable[str]) -> None:
-        self.model, degrees = model, Counter[str]()
-        for table in model.parametric.values():
-            monomials = [powers for e in table.entries.values() for powers in e.terms]
-            degrees.update(dict(sorted({p for powers in monomials for p in powers})))
-        self.ring = _Ring(parameters, max(degrees.values(), default=0))
-        self._unfixed = functools.cache(lambda table: self._scale(table, {}))
+    def __init__(self, model: _Model) -> None:
+        self.model = model
+        self._unfixed = functools.cache(self._scale)
+
+    @functools.cached_property
+    def ring(self) -> _Ring:
+        return _Ring((), 0)
 
     def table(self, table: int, values: _Values) -> _Scaled:
         """A table, with values for some of its parameters."""
-        fixed = values and table in self.model.parametric
-        return self._scale(table, values) if fixed else self._unfixed(table)
+        return self._unfixed(table)
 
-    def _scale(self, table: int, values: _Values) -> _Scaled:
-        numbers = [entry for row in self.model.rows(table) for entry in _exact_row(row)]
-        if table not in self.model.parametric:
-            return _scaled(numbers)
-        entries = [{(): number} for number in numbers]
-        for at, entry in self.model.parametric[table].entries.items():
-            entries[at] = entry.checked(values)
-        scale = math.lcm(*{n.denominator for terms in entries for n in terms.values()})
-        pack = self.ring.pack
-        packed = [{pack(p): int(n * scale) for p, n in e.items() if n} for e in entries]
-        return _Scaled(scale, packed)
+    def _scale(self, table: int) -> _Scaled:
+        return _scaled(_fractions(self.model, table))
 
     def formula(self, top: _Terms, bottom: _Terms, values: _Values) -> Formula:
         return Formula(self.ring, top, bottom)
@@ -1003,55 +1214,67 @@ class _ExactTables:
         return formulas
 
 
-class _Expanded:
-    """A polynomial that can stand in a cell."""
-
-    def __init__(self, terms: _Terms | Fraction | int) -> None:
-        self.terms = terms if isinstance(terms, dict) else {0: int(terms)}
-
-    def __add__(self, other: _Expanded) -> _Expanded:
-        return _Expanded(_total([self.terms, other.terms]))
-
-    def __mul__(self, other: _Expanded) -> _Expanded:
-        return _Expanded(_dot([self.terms], [other.terms]))
-
-
-class _SweptFormulas(_ListedSweep):
-    def __init__(self, engine: _Engine, tables: _ExactTables) -> None:
-        self.tables = tables
-        super().__init__(engine.model, self._entries, _Expanded)
-
-    def _entries(self, table: int, values: _Values) -> list[_Expanded]:
-        return list(map(_Expanded, self.tables.table(table, values).entries))
-
-    def _swept(self, question: _Question, read: _Reader) -> list[_Expanded]:
-        weights: Any = {v: _scaled(w).entries for v, w in question.likelihoods.items()}
-        return self._run(question._replace(likelihoods=weights), read)
-
-    def numerators(self, question: _Question, read: _Reader) -> _Numerators:
-        x, roots = self._swept(question, read), self._model.roots
-        hidden = set(question.targets).difference(question.findings)
-        return {t: [x[cell].terms for cell in self._cells[roots[t]]] for t in hidden}
+class _PlannedFormulas:
+    def __init__(self, tables: _ExactTables) -> None:
+        self.model, self.tables = tables.model, tables
+        self._products = functools.cache(self.model.products)
 
     def marginals(self, question: _Question) -> _Marginals:
-        if not self.probability(question._replace(targets=[])):
-            raise self._model.impossible(question)
-        return self.tables.formulas(question, self.numerators(question, self._entries))
+        if not self.total(question):
+            raise self.model.impossible(question)
+        hidden = [t for t in question.targets if t not in question.findings]
+        return self.tables.formulas(question, self.numerators(question, hidden))
 
-    def probability(self, question: _Question) -> Formula:
-        total = self._swept(question, self._entries)[self._cells[self._model.total][0]]
-        tables = range(len(self._model.names))
-        used = [self.tables.table(table, question.values) for table in tables]
-        used += map(_scaled, question.likelihoods.values())
-        scale = math.prod(table.scale for table in used)
-        return self.tables.formula(total.terms, {0: scale}, question.values)
+    def total(self, question: _Question) -> Formula:
+        (terms,), scale = self.run(question, [])[self.model.total], 1
+        for table in range(len(self.model.names)):
+            scale *= self.tables.table(table, question.values).scale
+            scale *= self._weights(question, table).scale
+        return self.tables.formula(terms, {0: scale}, question.values)
+
+    def numerators(self, question: _Question, targets: list[int]) -> _Numerators:
+        entries = self.run(question, targets)
+        return {target: entries[self.model.roots[target]] for target in targets}
+
+    def run(
+        self, question: _Question, targets: list[int], left_out: Container[int] = ()
+    ) -> dict[int, list[_Terms]]:
+        """The entries of each step. Ones stand in for the tables that are left out."""
+        model = self.model
+        steps = {n: _Step(n, model.scopes[n]) for n in model.needed(targets)}
+        route = {steps[n]: [steps[s] for s in model.operands.get(n, ())] for n in steps}
+
+        def leaf(step: _Step) -> _Factor:
+            if step.number == _ONE:
+                return _Factor((), [{0: 1}])
+            entries = self.tables.table(step.number, question.values).entries
+            if step.number in left_out:
+                entries = [1] * len(entries)
+            weights = _as_terms(self._weights(question, step.number).entries)
+            pairs = zip(_as_terms(entries), itertools.cycle(weights))
+            return _Factor(step.kept, [_dot([a], [b]) for a, b in pairs])
+
+        values = _forward(route, leaf, self._multiply, {})
+        return {step.number: factor.entries for step, factor in values.items()}
+
+    def _weights(self, question: _Question, variable: int) -> _Scaled:
+        states, seen = range(self.model.sizes[variable]), question.findings.get(
+            variable
+        )
+        scale, weights = _scaled(question.likelihoods.get(variable, [1] * len(states)))
+        return _Scaled(scale, [weights[s] if seen in (None, s) else 0 for s in states])
+
+    def _multiply(self, left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
+        entries = []
+        for pairs in self._products(left.scope, right.scope, kept):
+            lefts = [left.entries[at] for at, _ in pairs]
+            entries.append(_dot(lefts, [right.entries[at] for _, at in pairs]))
+        return _Factor(kept, entries)
 
 
 # --- This network ---------------------------------------------------------------------
-_MODEL = _WithFormulas(VARIABLES, _TABLES, _messages, TARGETS, OBSERVABLES)
-_ENGINE = _Engine(_MODEL, _ListedSweep)
-
-
-@functools.cache
-def _symbolic() -> _SweptFormulas:
-    return _SweptFormulas(_ENGINE, _ExactTables(_MODEL, PARAMETERS))
+_ENTRIES = _Tables(VARIABLES, _TABLES)
+_MODEL = _Model(_ENTRIES, _messages, TARGETS, OBSERVABLES)
+_ENGINE = _Sweeper(_MODEL, _ListedSweep)
+_FORMULAS = _PlannedFormulas(_ExactTables(_MODEL))
+_read_lottery = functools.partial(_formula_draws, declared=PARAMETERS)

@@ -21,7 +21,7 @@ import math
 import operator
 import random
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import (
     Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence,
 )
@@ -30,8 +30,8 @@ from decimal import ROUND_HALF_EVEN, Context, Decimal, localcontext
 from difflib import get_close_matches
 from enum import Enum
 from fractions import Fraction
-from itertools import chain, cycle, starmap
-from typing import Any, Literal, NamedTuple, TypeVar, TypedDict, get_args
+from itertools import starmap
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar, TypedDict, get_args
 
 __all__ = [
     "OBSERVABLES", "PARAMETERS", "TARGETS", "VARIABLES", "Bounds", "Components",
@@ -155,50 +155,32 @@ def marginals(
     state. `lottery` lists the (outcome, weight) pairs of random evidence.
     """
     if lottery is not None:
-        lottery, parameters = _MODEL.draws(lottery, parameters)
+        lottery, parameters = _read_lottery(lottery, parameters)
     question = _MODEL.question(evidence, targets, parameters, likelihoods)
     if lottery is None:
         return _ENGINE.marginals(question)
-    return _MODEL.mix(question, lottery, _ENGINE.marginals)
+    return _mix(_MODEL, question, lottery, _ENGINE.marginals)
 
 
 def evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> float:
     """P(evidence). It is 0 for impossible evidence, and below the smallest float."""
-    return float(_ENGINE.probability(_MODEL.question(evidence, (), parameters, None)))
+    return float(_probability(_MODEL.question(evidence, (), parameters, None)))
 
 
 def log_evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> float:
     """The natural logarithm of P(evidence): minus infinity only if it is impossible."""
-    total = _ENGINE.probability(_MODEL.question(evidence, (), parameters, None))
-    return float(_WIDE.create_decimal(total).ln(_WIDE))
+    return float(
+        _probability(_MODEL.question(evidence, (), parameters, None)).ln(_WIDE)
+    )
 
 
-def symbolic_marginals(
-    evidence: _ByName = None,
-    *,
-    targets: _Names = None,
-    parameters: _ByName = None,
-    likelihoods: _ByName = None,
-    lottery: _Lottery | None = None,
-) -> dict[str, dict[str, Formula]]:
-    """Like `marginals`, as exact formulas in all but the `parameters` given."""
-    if lottery is not None:
-        lottery, parameters = _MODEL.draws(lottery, parameters, symbolic=True)
-    question = _MODEL.question(evidence, targets, parameters, likelihoods)
-    if lottery is None:
-        return _symbolic().marginals(question)
-    return _MODEL.mix(question, lottery, _symbolic().marginals)
-
-
-def symbolic_evidence_probability(
-    evidence: _ByName = None, *, parameters: _ByName = None
-) -> Formula:
-    """P(evidence) as an exact polynomial in all but the `parameters` given."""
-    return _symbolic().probability(_MODEL.question(evidence, (), parameters, None))
+def _probability(question: _Question) -> Decimal:
+    share = min(_MODEL.conditions.conditional(_ENGINE.total, question), Decimal(1))
+    return functools.reduce(_WIDE.multiply, map(_to_decimal, question.scales), share)
 
 
 def canonical_components(
@@ -206,7 +188,7 @@ def canonical_components(
 ) -> Components:
     """Formulas from numeric propagation alone (section 6), where Theorem 1 holds."""
     question = _MODEL.question(evidence, targets, None, likelihoods)
-    return Components(_ENGINE, _symbolic(), question)
+    return Components(_ENGINE, _FORMULAS, question)
 
 
 def bounds(
@@ -225,7 +207,7 @@ def bounds(
     """
     question = _MODEL.question(evidence, [variable], None, likelihoods)
     position, region = _MODEL.state(question.targets[0], state), _Region(_MODEL, ranges)
-    return _find_bounds(_ENGINE, _symbolic(), question, position, region)
+    return _find_bounds(_ENGINE, _FORMULAS, question, position, region)
 
 
 def gradient(
@@ -238,9 +220,8 @@ def gradient(
 ) -> dict[str, float]:
     """The derivative of P(variable = state | evidence) in each parameter."""
     question = _MODEL.question(evidence, [variable], parameters, likelihoods)
-    return _Slopes(
-        _ENGINE, question, _MODEL.state(question.targets[0], state)
-    ).gradient()
+    slopes = _Slopes(_ENGINE, question, _MODEL.state(question.targets[0], state))
+    return slopes.gradient()
 
 
 def sensitivities(
@@ -261,7 +242,7 @@ def sensitivities(
         raise ValueError(f"top must be a count of entries, not {top!r}")
     question = _MODEL.question(evidence, [variable], parameters, likelihoods)
     slopes = _Slopes(_ENGINE, question, _MODEL.state(question.targets[0], state))
-    return slopes.sensitivities(top)
+    return _Ranking(slopes, _RANKED_ROWS).sensitivities(top)
 
 
 def responses(
@@ -277,14 +258,48 @@ def responses(
     With one entry at value + x, the answer moves by derivative * x / (1 + bend * x).
     """
     question = _MODEL.question(evidence, [variable], parameters, likelihoods)
-    return _Slopes(
-        _ENGINE, question, _MODEL.state(question.targets[0], state)
-    ).responses()
+    slopes = _Slopes(_ENGINE, question, _MODEL.state(question.targets[0], state))
+    bends = _Ranking(_Slopes(_ENGINE, question, None), _RANKED_ROWS)
+    return _Ranking(slopes, _RANKED_ROWS).responses(bends)
+
+
+def symbolic_marginals(
+    evidence: _ByName = None,
+    *,
+    targets: _Names = None,
+    parameters: _ByName = None,
+    likelihoods: _ByName = None,
+    lottery: _Lottery | None = None,
+) -> dict[str, dict[str, Formula]]:
+    """Like `marginals`, as exact formulas in all but the `parameters` given."""
+    if lottery is not None:
+        lottery, parameters = _formula_draws(lottery, parameters, PARAMETERS, True)
+    question = _MODEL.question(evidence, targets, parameters, likelihoods)
+    if lottery is None:
+        return _FORMULAS.marginals(question)
+    return _mix(_MODEL, question, lottery, _FORMULAS.marginals)
+
+
+def symbolic_evidence_probability(
+    evidence: _ByName = None, *, parameters: _ByName = None
+) -> Formula:
+    """P(evidence) as an exact polynomial in all but the `parameters` given."""
+    question = _MODEL.question(evidence, (), parameters, None)
+    share = _MODEL.conditions.conditional(_FORMULAS.total, question)
+    return share * math.prod(question.scales) if question.scales else share
 
 
 # --- Errors, labels and numbers -------------------------------------------------------
 def _union(sets: Iterable[int]) -> int:
     return functools.reduce(operator.or_, sets, 0)
+
+
+def _members(bits: int) -> Iterator[int]:
+    """Highest first."""
+    while bits:
+        member = bits.bit_length() - 1
+        bits ^= 1 << member
+        yield member
 
 
 class ImpossibleEvidence(ValueError):
@@ -299,11 +314,13 @@ class UnknownName(ValueError):
         self.problem, self.value, self.choices, self.variable = self.args
 
     def __str__(self) -> str:
-        advice, shown = "choose from", list(map(repr, self.choices))
-        if len(shown) > 8:
-            advice, shown = "nearest:", get_close_matches(repr(self.value), shown, 4, 0)
-        advice = f"{advice} {', '.join(shown)}" if shown else "there are none"
-        return f"{self.problem}; {advice}"
+        choices = list(map(repr, self.choices))
+        if not choices:
+            return f"{self.problem}; there are none"
+        if len(choices) <= 8:
+            return f"{self.problem}; choose from {', '.join(choices)}"
+        nearest = get_close_matches(repr(self.value), choices, n=4, cutoff=0)
+        return f"{self.problem}; nearest: {', '.join(nearest)}"
 
 
 class FormulaTooLarge(ValueError):
@@ -312,14 +329,6 @@ class FormulaTooLarge(ValueError):
 
 class TableTooLarge(ValueError):
     """An answer needs a table that would not fit in memory."""
-
-
-def _members(bits: int) -> Iterator[int]:
-    """Highest first."""
-    while bits:
-        member = bits.bit_length() - 1
-        bits ^= 1 << member
-        yield member
 
 
 _Powers = tuple[tuple[str, int], ...]  # (("p", 2), ("q", 1)) stands for p**2*q.
@@ -331,9 +340,14 @@ _Lottery = Iterable[tuple[_ByName, Any]]  # Outcomes, and their weights.
 _Marginals = dict[str, dict[str, Any]]
 _Solver = Callable[..., _Marginals]
 _Values = Mapping[str, float | Fraction]  # Those of parameters.
-_Scope = tuple[int, ...]  # A table's variables. The last changes fastest.
+_Scope = tuple[Any, ...]  # The variables of a table. The last changes fastest.
+_Sizes = Sequence[int] | Mapping[Any, int]  # How many states each variable has.
+
 _ONE = -1  # The number of the second operand of a plain sum.
 _WIDE = Context(19, ROUND_HALF_EVEN, -(10**8), 10**8, traps=[])  # Never underflows.
+
+
+_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 
 
 def _items(mapping: Any, meaning: str) -> list[tuple[Any, Any]]:
@@ -351,10 +365,11 @@ def _match(value: object, labels: Sequence[str], kind: str, owner: str = "") -> 
     text = _label(value)
     loose = text.strip().casefold()
     found = [label for label in labels if label == text]
-    found = found or [label for label in labels if label.strip().casefold() == loose]
-    is_number = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*").fullmatch
-    if not found and not isinstance(value, str) and is_number(text):
-        found = [one for one in filter(is_number, labels) if float(one) == float(text)]
+    if not found:
+        found = [label for label in labels if label.strip().casefold() == loose]
+    if not found and not isinstance(value, str) and _NUMBER.fullmatch(text):
+        numbers = filter(_NUMBER.fullmatch, labels)
+        found = [label for label in numbers if float(label) == float(text)]
     if len(found) == 1:
         return labels.index(found[0])
     problem = f"{'ambiguous' if found else 'unknown'} {kind} {value!r}"
@@ -380,88 +395,470 @@ def _to_decimal(number: Decimal | Fraction) -> Decimal:
 
 def _to_float(number: Decimal | Fraction) -> float:
     """Never 0 for what is possible, so that underflow can be noticed."""
-    return float(number) or math.ulp(0) if number else 0.0
+    if not number:
+        return 0.0
+    return float(number) or math.ulp(0)
+
+
+def _rounded(numbers: Iterable[Decimal | Fraction], wide: bool) -> list[Any]:
+    return list(map(_to_decimal if wide else _to_float, numbers))
+
+
+_Finding = int | list[Fraction]  # One state, or a weight for each.
+_Translator = Callable[[object], object]  # From a caller's value to a label.
+
+
+def _finding(
+    name: str, states: Sequence[str], value: Any, translate: _Translator
+) -> _Finding | None:
+    """From a state, a list of states, or a weight for each state. None if missing."""
+    if hasattr(value, "items"):
+        weights = _weights(name, states, value.items())
+    elif isinstance(value, (list, tuple, set, frozenset)):
+        allowed = {_match(translate(one), states, "state", name) for one in value}
+        if not allowed or len(allowed) < len(value):
+            raise ValueError(
+                f"a list for {name!r} names each state that it may be in, once; "
+                "a column of cases is not evidence"
+            )
+        weights = [Fraction(state in allowed) for state in range(len(states))]
+    elif _is_missing(value := translate(value)):
+        return None
+    else:
+        return _match(value, states, "state", name)
+    is_one_state = max(weights) == sum(weights) == 1
+    return weights.index(Fraction(1)) if is_one_state else weights
+
+
+def _weights(
+    name: str, states: Sequence[str], pairs: Iterable[tuple[object, object]]
+) -> list[Fraction]:
+    weights: dict[str, Fraction] = {}
+    for label, weight in pairs:
+        state = states[_match(label, states, "state", name)]
+        if state in weights:
+            raise ValueError(f"{name}={state} already has a weight")
+        weights[state] = _exact(weight, f"the weight of {name}={state}")
+        if weights[state] < 0:
+            raise ValueError(f"the weight of {name}={state} is negative")
+    for state in states:
+        if state not in weights:
+            raise ValueError(f"every state of {name} needs a weight; {state} has none")
+    return [weights[state] for state in states]
+
+
+def _is_missing(value: object) -> bool:
+    if isinstance(value, str):
+        return not value.strip()
+    return str(value).lower() in ("none", "nan", "<na>", "nat")
+
+
+def _unchanged(value: object) -> object:
+    return value
+
+
+# --- Entries with parameters ----------------------------------------------------------
+class _Bounded:
+    """A float, or an array of them, and a bound on its error."""
+
+    UNDERFLOW: Any = 1e-300  # More than a product can lose by being too small.
+
+    def __init__(self, value: Any, error: Any) -> None:
+        self.value, self.error = value, error
+
+    @classmethod
+    def of(cls, number: Any) -> _Bounded:
+        """A float stands for its shortest decimal, which it may miss by a rounding."""
+        value = number * 1.0
+        is_rounded = (number != 0) & (number != 1)
+        return cls(value, (2**-53 * abs(value) + cls.UNDERFLOW) * is_rounded)
+
+    def rounded(self, value: Any, error: Any) -> _Bounded:
+        """The result of an operation, given the error that its operands cause."""
+        return _Bounded(value, error + 2**-53 * abs(value))
+
+    def is_within(self, share: Any) -> Any:
+        # Unlike a comparison of the two sides, this is false if both are infinite.
+        return self.error - share * abs(self.value) <= 0
+
+    def most(self) -> Any:
+        return abs(self.value) + self.error
+
+    def least(self) -> Any:
+        """The smallest size that it may have. Arrays have no `max(gap, 0)`."""
+        gap = abs(self.value) - self.error
+        return (gap + abs(gap)) / 2
+
+    def __neg__(self) -> _Bounded:
+        return type(self)(-self.value, self.error)
+
+    def __add__(self, other: _Bounded) -> _Bounded:
+        return self.rounded(self.value + other.value, self.error + other.error)
+
+    def __sub__(self, other: _Bounded) -> _Bounded:
+        return self.rounded(self.value - other.value, self.error + other.error)
+
+    def __mul__(self, other: _Bounded) -> _Bounded:
+        left, right = self.most(), other.most()
+        error = self.error * right + other.error * left
+        lost = self.UNDERFLOW * ((left > 0) & (right > 0))
+        return self.rounded(self.value * other.value, error + lost)
+
+    def __truediv__(self, other: _Bounded) -> _Bounded:
+        value = self.value / other.value
+        error = (self.error + other.error * abs(value)) / other.least()
+        return self.rounded(value, error + self.UNDERFLOW * (self.most() > 0))
+
+    def __pow__(self, whole: _Bounded) -> _Bounded:
+        slope = whole.value * self.most() ** (whole.value - 1)
+        lost = self.UNDERFLOW * (self.most() > 0)
+        return self.rounded(self.value**whole.value, slope * self.error + lost)
+
+
+_Postfix = Sequence[str]  # Operations follow their operands: 1 - p is 1, p, -.
+_Operations = Mapping[str, Callable[..., Any]]
+
+_TOKEN = re.compile(r"[\d.]+(?:[eE][-+]?\d+)?|\w+\(?|\*\*|\S")
+# How tightly each operator binds. The ~ stands for a minus sign with one operand.
+_BINDING = {",": 1, "+": 2, "-": 2, "*": 3, "/": 3, "~": 4, "**": 5}
+_OPERATORS: _Operations = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "~": operator.neg,
+    "**": operator.pow,
+}
+
+
+def _parse(text: str) -> list[str]:
+    """Dijkstra's shunting yard. A function keeps its parenthesis, as in `exp(`."""
+    postfix: list[str] = []
+    waiting = ["("]
+    previous = "("
+    for token in [*_TOKEN.findall(text), ")"]:
+        if token == "-" and (previous in _BINDING or previous.endswith("(")):
+            waiting.append("~")
+        elif token == "**" or token.endswith("("):
+            waiting.append(token)
+        elif token in _BINDING:
+            while _BINDING.get(waiting[-1], 0) >= _BINDING[token]:
+                postfix.append(waiting.pop())
+            waiting.append(token)
+        elif token == ")":
+            while not waiting[-1].endswith("("):
+                postfix.append(waiting.pop())
+            postfix.append(waiting.pop())
+        else:
+            postfix.append(token)
+        previous = token
+    return [token for token in postfix if token not in ("(", ",")]
+
+
+def _numbers(postfix: _Postfix) -> dict[str, Fraction]:
+    return {token: Fraction(token) for token in postfix if token[0] in ".0123456789"}
+
+
+def _spliced(postfix: _Postfix, parts: Mapping[str, _Postfix]) -> list[str]:
+    """With these expressions in place of their names."""
+    return [new for token in postfix for new in parts.get(token, [token])]
+
+
+def _evaluate(
+    postfix: _Postfix, leaves: Mapping[str, Any], operations: _Operations = _OPERATORS
+) -> Any:
+    """`leaves` has the value of each number and name, in any kind of arithmetic."""
+    stack: list[Any] = []
+    for token in postfix:
+        if token in leaves:
+            stack.append(leaves[token])
+        elif token in ("+", "-", "*", "/", "**", "any_of("):
+            right = stack.pop()
+            stack[-1] = operations[token](stack[-1], right)
+        else:
+            stack[-1] = operations[token](stack[-1])
+    return stack[0]
+
+
+_NOISE = 1e-13  # No entry further below 0 is put down to rounding.
+
+
+class _Calculation:
+    """A polynomial as it is written, such as `1 - 0.99*(1 - p)**60`.
+
+    Floats give its value where their error is small enough, and fractions elsewhere.
+    `postfix` may give an equal expression to compute in its place.
+    """
+
+    TOLERANCE = 1e-12
+
+    def __init__(self, text: str, postfix: _Postfix = ()) -> None:
+        self.text = text
+        self.postfix = postfix or _parse(text)
+        self.names = sorted(set(filter(str.isidentifier, self.postfix)))
+        self.numbers = _numbers(self.postfix)
+        self._floats = {t: _Bounded.of(number) for t, number in self.numbers.items()}
+        self._operations = self.operations(math)
+
+    def operations(self, library: Any) -> _Operations:
+        """Those on bounded numbers. `library` is `math` or `numpy`."""
+        return _OPERATORS
+
+    def bounded(self, point: _Values) -> _Bounded:
+        leaves = self._floats.copy()
+        try:
+            for name in self.names:
+                leaves[name] = _Bounded.of(point[name])
+            found: _Bounded = _evaluate(self.postfix, leaves, self._operations)
+        except (ArithmeticError, ValueError):
+            return _Bounded(math.nan, math.inf)
+        return found
+
+    def exact(self, point: _Values) -> Fraction:
+        leaves = self.numbers | {name: _exact(point[name]) for name in self.names}
+        return Fraction(_evaluate(self.postfix, leaves))
+
+    def precise(self, point: _Values) -> Decimal:
+        """With all of a float's digits, however small it is."""
+        return _to_decimal(self.exact(point))
+
+    def value(self, point: _Values) -> float:
+        """Of either sign, as a derivative may be."""
+        found = self.bounded(point)
+        if found.is_within(self.TOLERANCE):
+            return float(found.value)
+        return float(self.precise(point))
+
+    def probability(self, point: _Values) -> float:
+        """An entry's value, which is 0 only if the entry is."""
+        found = self.bounded(point)
+        if found.is_within(self.TOLERANCE) and found.value >= 0:
+            return abs(float(found.value))
+        return _to_float(self.wide_probability(point))
+
+    def wide_probability(self, point: _Values) -> Decimal:
+        """A negative entry is refused, unless rounding its parameters explains it."""
+        value = self.precise(point)
+        if value > 0:
+            return value
+        if not value or -float(value) <= min(_NOISE, 10 * self.bounded(point).error):
+            return Decimal(0)
+        raise self.refusal("is negative", point)
+
+    def refusal(self, problem: str, point: _Values) -> ValueError:
+        at = ", ".join(f"{name}={float(point[name])}" for name in self.names)
+        return ValueError(f"{self.text} {problem} at {at}")
+
+
+_Coefficients = dict[_Powers, Fraction]
+
+
+class _Expansion:
+    """A polynomial. None of its `terms` is 0."""
+
+    def __init__(self, terms: Mapping[_Powers, Fraction]) -> None:
+        self.terms = {powers: size for powers, size in terms.items() if size}
+
+    def __neg__(self) -> _Expansion:
+        return _Expansion({powers: -size for powers, size in self.terms.items()})
+
+    def __add__(self, other: _Expansion) -> _Expansion:
+        sums = {p: self.terms.get(p, 0) + size for p, size in other.terms.items()}
+        return _Expansion(self.terms | sums)
+
+    def __sub__(self, other: _Expansion) -> _Expansion:
+        return self + -other
+
+    def __mul__(self, other: _Expansion) -> _Expansion:
+        terms: _Coefficients = {}
+        for left, left_size in self.terms.items():
+            for right, right_size in other.terms.items():
+                exponents = dict(left)
+                for name, exponent in right:
+                    exponents[name] = exponents.get(name, 0) + exponent
+                powers = tuple(sorted(exponents.items()))
+                terms[powers] = terms.get(powers, 0) + left_size * right_size
+        return _Expansion(terms)
+
+    def __truediv__(self, number: _Expansion) -> _Expansion:
+        return self * _Expansion({(): 1 / number.terms[()]})
+
+    def __pow__(self, whole: _Expansion) -> _Expansion:
+        factors = [self] * int(whole.terms.get((), 0))
+        return math.prod(factors, start=_Expansion({(): Fraction(1)}))
+
+
+def _leaves(postfix: _Postfix) -> dict[str, _Expansion]:
+    numbers = {token: _Expansion({(): one}) for token, one in _numbers(postfix).items()}
+    names = filter(str.isidentifier, postfix)
+    return numbers | {name: _Expansion({((name, 1),): Fraction(1)}) for name in names}
+
+
+def _multiplied_out(text: str) -> _Coefficients:
+    """An entry's terms, in which derived parameters are names like any other."""
+    postfix = _parse(text)
+    expansion: _Expansion = _evaluate(postfix, _leaves(postfix))
+    return expansion.terms
+
+
+def _substituted(terms: _Coefficients, point: _Values) -> _Coefficients:
+    """The terms that are left when some parameters have values."""
+    left: _Coefficients = {}
+    for powers, size in terms.items():
+        size *= math.prod(_exact(point[n]) ** k for n, k in powers if n in point)
+        free = tuple(power for power in powers if power[0] not in point)
+        left[free] = left.get(free, 0) + size
+    return _Expansion(left).terms
+
+
+# What the change in each operand, x and then y, adds to the change in the result.
+_CHANGES = {
+    "+": ["dx", "dy"],
+    "-": ["dx", "-dy"],
+    "*": ["dx*y", "x*dy"],
+    "/": ["dx/y", "-x/y*dy/y"],
+    "~": ["-dx"],
+    "**": ["y*x**(y - 1)*dx", "x**y*log(x)*dy"],
+    "exp(": ["exp(x)*dx"],
+    "log(": ["dx/x"],
+    "expm1(": ["exp(x)*dx"],
+    "log1p(": ["dx/(1 + x)"],
+    "any_of(": ["y*(1 - x)**(y - 1)*dx", "-(1 - x)**y*log1p(-x)*dy"],
+}
+
+
+class _Differential(NamedTuple):
+    postfix: _Postfix
+    change: _Postfix  # Empty if the expression does not depend on the parameter.
+
+
+def _chained(operation: str, *operands: _Differential) -> _Differential:
+    x, y = operands[0], operands[-1]
+    if operation in ("**", "any_of(") and y.postfix == ["0"]:
+        return _Differential(["1" if operation == "**" else "0"], [])
+    parts = {"x": x.postfix, "dx": x.change, "y": y.postfix, "dy": y.change}
+    rules = [rule for rule, one in zip(_CHANGES[operation], operands) if one.change]
+    postfix = [token for one in operands for token in one.postfix]
+    change = _spliced(_parse(" + ".join(rules)), parts)
+    return _Differential([*postfix, operation], change)
+
+
+def _derivative(calculation: _Calculation, name: str) -> _Calculation:
+    """It is an expression too, and so is as accurate as a value. Keep it for reuse."""
+    leaves = {
+        token: _Differential([token], ["1"] if token == name else [])
+        for token in [*calculation.numbers, *calculation.names]
+    }
+    operations = {token: functools.partial(_chained, token) for token in _CHANGES}
+    change = _evaluate(calculation.postfix, leaves, operations).change
+    text = f"the derivative of {calculation.text} in {name}"
+    return type(calculation)(text, change or ["0"])
 
 
 # --- The network, and reading arguments -----------------------------------------------
-class _Entry:
-    """A polynomial, such as `1 - 0.5*p - 1/3*p*q**2`. `label` names it in errors."""
-
-    CANCELLING = 1e-3  # Floats will not do where terms cancel to this share.
-
-    def __init__(self, text: str, label: str) -> None:
-        self.text, self.label = text.strip(), label
-        self.terms: dict[_Powers, Fraction] = {}
-        for term in self.text.replace(" - ", " + -").replace("**", "^").split(" + "):
-            factors = term.removeprefix("-").split("*")
-            size = Fraction(factors.pop(0) if factors[0][0].isdigit() else 1)
-            split = [factor.partition("^") for factor in factors]
-            powers = tuple((name, int(exponent or 1)) for name, _, exponent in split)
-            self.terms[powers] = -size if term.startswith("-") else size
-        self.names = {name for powers in self.terms for name, _ in powers}
-        self._factors = [
-            (float(size), [name for name, exponent in powers for _ in range(exponent)])
-            for powers, size in self.terms.items()
-        ]
-
-    def in_floats(self, point: Mapping[str, Any]) -> tuple[Any, Any]:
-        """The value, and the size of the terms summed. Values may be arrays."""
-        total = scale = 0.0
-        for term, names in self._factors:
-            for name in names:
-                term = term * point.get(name, 0)
-            total, scale = total + term, scale + abs(term)
-        return total, scale
-
-    def value(self, point: _Values) -> float:
-        total, scale = self.in_floats(point)
-        if total > self.CANCELLING * scale or not (self.names or self.terms[()]):
-            return float(total)
-        return _to_float(min(self.checked(point)[()], Fraction(1)))
-
-    def substituted(self, point: _Values) -> dict[_Powers, Fraction]:
-        """The exact terms that are left when some parameters have values."""
-        terms: dict[_Powers, Fraction] = {(): Fraction(0)}
-        for powers, size in self.terms.items():
-            size *= math.prod(_exact(point[n]) ** k for n, k in powers if n in point)
-            left = tuple(power for power in powers if power[0] not in point)
-            terms[left] = terms.get(left, 0) + size
-        return {powers: size for powers, size in terms.items() if size or not powers}
-
-    def checked(self, point: _Values) -> dict[_Powers, Fraction]:
-        """The same, refusing a negative number unless it is 0 but for rounding."""
-        terms = self.substituted(point)
-        if len(terms) > 1 or terms[()] >= 0:
-            return terms
-        if -terms[()] <= 1e-15 * min(self.in_floats(point)[1], 100):
-            return {(): Fraction(0)}
-        at = ", ".join(f"{n}={point[n]}" for n in sorted(self.names & point.keys()))
-        raise ValueError(f"{self.label} = {self.text} is negative at {at}")
-
-
-class _Plan:
-    """Variable i has table i. The results of the steps are numbered after those."""
+class _Tables:
+    """Variable i has table i. Its rows are read when they are first needed."""
 
     def __init__(
         self,
         variables: Mapping[str, Sequence[str]],
         tables: Mapping[str, tuple[Sequence[str], str]],
+    ) -> None:
+        self.names, self.states = list(variables), list(variables.values())
+        self.index = {name: table for table, name in enumerate(variables)}
+        self.parents = [tables[name][0] for name in variables]
+        self._texts = [tables[name][1] for name in variables]
+        self.parametric: dict[int, Any] = {}  # The tables that hold parameters.
+
+    def values(self, parameters: _ByName) -> _Values:
+        """A caller's values for the parameters, checked."""
+        if given := _items(parameters, "parameters"):
+            name = given[0][0]
+            raise UnknownName(f"unknown parameter {name!r}", name, ())
+        return {}
+
+    def rows(self, table: int) -> list[str]:
+        lines = self._texts[table].strip().split("\n")
+        return [line.rpartition(":")[2] for line in lines]
+
+    def numbers(self, table: int, values: _Values, wide: bool) -> list[Any]:
+        """The entries, as floats or as wide decimals."""
+        rows = map(_row_numbers, self.rows(table), itertools.repeat(wide))
+        return list(itertools.chain.from_iterable(rows))
+
+
+@functools.lru_cache(maxsize=4096)
+def _row_numbers(text: str, wide: bool) -> list[Any]:
+    with localcontext(_WIDE):
+        entries = text.split(",")
+        row = [_to_decimal(Fraction(e)) if "/" in e else Decimal(e) for e in entries]
+        total = sum(row)
+        return _rounded([entry / total for entry in row], wide)
+
+
+_Total = TypeVar("_Total")
+
+
+class _Question(NamedTuple):
+    findings: dict[int, int]  # The state of each observed variable.
+    likelihoods: dict[int, list[Fraction]]  # A weight of at most 1 for each state.
+    scales: list[Fraction]  # What each likelihood was divided by.
+    values: _Values
+    targets: list[int]
+
+    def weigh(self, variable: int, weights: list[Fraction]) -> None:
+        scale = max(weights) or Fraction(1)
+        earlier = self.likelihoods.get(variable, [Fraction(1)] * len(weights))
+        self.likelihoods[variable] = [a * b / scale for a, b in zip(earlier, weights)]
+        self.scales.append(scale)
+
+
+class _Conditions:
+    """What every answer is conditional on. In most networks that is nothing."""
+
+    def __init__(self, tables: _Tables) -> None:
+        self.tables = tables
+        self.given: Mapping[int, int] = {}
+        self.fixed: set[int] = set()  # The given variables, and the decisions.
+
+    def completed(self, question: _Question) -> _Question:
+        return question
+
+    def conditional(
+        self, total: Callable[[_Question], _Total], question: _Question
+    ) -> _Total:
+        return total(question)
+
+    def impossible(self, question: _Question) -> ImpossibleEvidence:
+        names, states = self.tables.names, self.tables.states
+        told = [f"{names[v]}={states[v][s]}" for v, s in question.findings.items()]
+        told += [f"the weights of {names[v]}" for v in question.likelihoods]
+        listed = ", ".join(told if len(told) <= 20 else [*told[:20], "..."])
+        return ImpossibleEvidence(f"the evidence has probability zero: {listed}")
+
+
+class _Model:
+    """Variable i has table i. The results of the steps are numbered after those."""
+
+    def __init__(
+        self,
+        tables: _Tables,
         messages: Callable[..., Mapping[str, int]],
         targets: Sequence[str],
         observables: Sequence[str],
     ) -> None:
-        self.names, self.states = list(variables), list(variables.values())
+        self.tables, self.parametric = tables, tables.parametric
+        self.names, self.states, self.index = tables.names, tables.states, tables.index
         self.sizes = list(map(len, self.states))
-        self.index = {name: index for index, name in enumerate(variables)}
         self.targets = {name: self.index[name] for name in targets}
         self.observables = {name: self.index[name] for name in observables}
-        self.parents, self.texts = zip(*[tables[name] for name in variables])
+        self.translators: list[_Translator] = [_unchanged] * len(self.names)
+        self.conditions = _Conditions(tables)
         self.scopes: dict[int, _Scope] = {_ONE: ()}
-        for index, parents in enumerate(self.parents):
-            family = [*map(self.index.__getitem__, parents), index]
-            self.scopes[index] = tuple(v for v in family if self.sizes[v] > 1)
+        for table, parents in enumerate(tables.parents):
+            family = [self.index[parent] for parent in parents] + [table]
+            self.scopes[table] = tuple(v for v in family if self.sizes[v] > 1)
         self.operands: dict[int, tuple[int, int]] = {}
-        self.depths = dict.fromkeys(self.scopes, 0)
         marginals = messages(self.index, self._record)
         self.roots = {self.index[name]: marginals[name] for name in marginals}
         self.total = max(self.operands)
@@ -470,51 +867,28 @@ class _Plan:
         step = len(self.names) + len(self.operands)
         kept = {*self.scopes[left], *self.scopes[right]} - {self.index[v] for v in over}
         self.operands[step], self.scopes[step] = (left, right), tuple(sorted(kept))
-        self.depths[step] = 1 + max(self.depths[left], self.depths[right])
         return step
 
     def size(self, variables: Iterable[int]) -> int:
         return math.prod(map(self.sizes.__getitem__, variables))
 
-    def rows(self, table: int) -> Iterable[str]:
-        return (row.rpartition(":")[2] for row in self.texts[table].strip().split("\n"))
+    def needed(self, targets: Iterable[int]) -> list[int]:
+        """The tables and steps behind the total and some marginals, in order."""
+        needed = {self.total, *(self.roots[target] for target in targets)}
+        for step, operands in reversed(self.operands.items()):
+            if step in needed:
+                needed.update(operands)
+        return sorted(needed)
 
-    def decimals(self, table: int, values: _Values) -> Iterable[Decimal]:
-        return (entry for row in self.rows(table) for entry in _decimal_row(row))
-
-    def floats(self, table: int, values: _Values) -> list[float]:
-        return list(map(_to_float, self.decimals(table, values)))
-
-
-@functools.lru_cache(maxsize=4096)
-def _decimal_row(text: str) -> list[Decimal]:
-    with localcontext(_WIDE):
-        entries = text.split(",")
-        row = [_to_decimal(Fraction(e)) if "/" in e else Decimal(e) for e in entries]
-        total = sum(row)
-        return [entry / total for entry in row]
-
-
-def _positions(scope: _Scope, order: _Scope, sizes: Sequence[int]) -> list[int]:
-    """Where a table's entries stand, as `order` runs through its joint states."""
-    strides, stride, found = {}, 1, [0]
-    for variable in reversed(scope):
-        strides[variable], stride = stride, stride * sizes[variable]
-    for variable in reversed(order):
-        moves = [state * strides.get(variable, 0) for state in range(sizes[variable])]
-        found = [move + start for move in moves for start in found]
-    return found
-
-
-class _Question(NamedTuple):
-    findings: dict[int, int]  # The state of each observed variable.
-    likelihoods: dict[int, list[Fraction]]  # A weight of at most 1 for each state.
-    values: _Values
-    targets: list[int]
-
-
-class _Arguments(_Plan):
-    parametric: Mapping[int, Any] = {}  # The tables that hold parameters.
+    def products(
+        self, left: _Scope, right: _Scope, kept: _Scope
+    ) -> list[list[tuple[int, int]]]:
+        """For each entry of a step, the positions of the pairs that it adds up."""
+        summed = tuple(sorted({*left, *right}.difference(kept)))
+        lefts = _positions(left, kept + summed, self.sizes)
+        pairs = list(zip(lefts, _positions(right, kept + summed, self.sizes)))
+        length = self.size(summed)
+        return [pairs[at : at + length] for at in range(0, len(pairs), length)]
 
     def question(
         self, evidence: _ByName, targets: _Names, parameters: _ByName, weights: _ByName
@@ -523,94 +897,124 @@ class _Arguments(_Plan):
         if targets is not None:
             names = [targets] if isinstance(targets, (str, int)) else targets
             chosen = [self.find(name, self.targets, "target") for name in names]
-        question = _Question({}, {}, self.values(parameters), chosen)
+        question = _Question({}, {}, [], self.tables.values(parameters), chosen)
+        unusual = []
         for name, value in _items(evidence, "evidence"):
             try:
                 variable = self.observables[name]
                 question.findings[variable] = self.states[variable].index(value)
             except (KeyError, TypeError, ValueError):
-                self.observe(question, name, value)
+                unusual.append((name, value))
+        for name, value in unusual:
+            self._observe(question, name, value)
         for name, row in _items(weights, "likelihoods"):
-            self.weigh(question, self.find(name, self.observables, "observable"), row)
-        return question
+            variable = self.find(name, self.observables, "observable")
+            pairs = _items(row, f"the likelihood of {name!r}")
+            question.weigh(variable, _weights(name, self.states[variable], pairs))
+        return self.conditions.completed(question)
+
+    def _observe(self, question: _Question, name: object, value: object) -> None:
+        if name not in self.observables and name in self.index and _is_missing(value):
+            return
+        variable = self.find(name, self.observables, "observable")
+        found = self.finding(variable, value)
+        if isinstance(found, list):
+            question.weigh(variable, found)
+        elif found is not None:
+            earlier = question.findings.setdefault(variable, found)
+            if earlier != found:
+                raise ValueError(f"{self.names[variable]} is observed in two states")
 
     def find(self, name: object, allowed: Mapping[str, int], role: str) -> int:
-        if (text := _label(name)) in allowed:
+        text = _label(name)
+        if text in allowed:
             return allowed[text]
-        left_out = f"{text!r} was left out: generate again with --{role} {text}"
-        problem = left_out if text in self.index else f"unknown variable {name!r}"
-        raise UnknownName(problem, name, allowed, text)
+        if text in self.index:
+            raise UnknownName(f"{text!r} is not among the {role}s", name, allowed, text)
+        try:
+            return list(allowed.values())[_match(name, list(allowed), "variable")]
+        except UnknownName as error:
+            raise UnknownName(error.problem, name, error.choices, text) from None
+
+    def finding(self, variable: int, value: object) -> Any:
+        name, states = self.names[variable], self.states[variable]
+        if isinstance(value, str) and value in states:
+            return states.index(value)
+        return _finding(name, states, value, self.translators[variable])
 
     def state(self, variable: int, value: object) -> int:
         return _match(value, self.states[variable], "state", self.names[variable])
 
-    def observe(self, question: _Question, name: object, value: Any) -> None:
-        missing = [""] if isinstance(value, str) else ["none", "nan", "<na>", "nat"]
-        if str(value).strip().lower() in missing and _label(name) in self.index:
-            return
-        variable = self.find(name, self.observables, "observable")
-        if isinstance(value, (list, tuple, set, frozenset)) and value:
-            allowed = {self.state(variable, one) for one in value}
-            value = {s: at in allowed for at, s in enumerate(self.states[variable])}
-        if isinstance(value, Mapping):
-            self.weigh(question, variable, value)
-        else:
-            question.findings[variable] = self.state(variable, value)
-
-    def weigh(self, question: _Question, variable: int, weights: _ByName) -> None:
-        meaning = f"the likelihood of {self.names[variable]!r}"
-        pairs, states = _items(weights, meaning), range(self.sizes[variable])
-        given = {self.state(variable, s): _exact(w, meaning) for s, w in pairs}
-        if not len(pairs) == len(given) == len(states) or min(given.values()) < 0:
-            raise ValueError(f"{meaning} needs a weight, not negative, for each state")
-        scale = max(Fraction(1), *given.values())
-        earlier = question.likelihoods.get(variable) or [Fraction(1) for _ in states]
-        question.likelihoods[variable] = [earlier[s] * given[s] / scale for s in states]
-
-    def values(self, parameters: _ByName) -> _Values:
-        for name, _ in _items(parameters, "parameters"):
-            raise UnknownName(f"unknown parameter {name!r}", name, ())
-        return {}
-
     def impossible(self, question: _Question) -> ImpossibleEvidence:
-        findings = question.findings.items()
-        told = [f"{self.names[v]}={self.states[v][state]}" for v, state in findings]
-        told += [f"the weights of {self.names[v]}" for v in question.likelihoods]
-        listed = ", ".join(told[:20]) + (", ..." if len(told) > 20 else "")
-        return ImpossibleEvidence(f"the evidence has probability zero: {listed}")
+        return self.conditions.impossible(question)
 
 
-class _Model(_Arguments):
-    def draws(self, lottery: _Lottery, values: _ByName) -> tuple[_Lottery, _ByName]:
-        """The lottery with its weights checked, and the values that the tables take."""
-        try:
-            pairs = [(outcome, _exact(weight)) for outcome, weight in lottery]
-        except (TypeError, ValueError):
-            raise ValueError("a lottery lists (outcome, weight) pairs") from None
-        total = sum(weight for _, weight in pairs)  # Three floats of 1/3 miss 1.
-        if not 1 - 1e-12 < total < 1 + 1e-12 or any(w < 0 for _, w in pairs):
-            raise ValueError("a lottery's weights must sum to 1, and not be negative")
-        return [(outcome, weight / total) for outcome, weight in pairs], values
+def _positions(scope: _Scope, order: _Scope, sizes: _Sizes) -> list[int]:
+    """Where a table's entries stand, as `order` runs through its joint states."""
+    strides, stride, found = {}, 1, [0]
+    for variable in reversed(scope):
+        strides[variable] = stride
+        stride *= sizes[variable]
+    for variable in reversed(order):
+        moves = [state * strides.get(variable, 0) for state in range(sizes[variable])]
+        found = [move + start for move in moves for start in found]
+    return found
 
-    def mix(self, question: _Question, draws: _Lottery, solve: _Solver) -> _Marginals:
-        """Equation 12: the answers under each outcome, weighted and added."""
-        outcomes = [dict(map(self.finding, _items(o, "outcomes"))) for o, _ in draws]
-        distinct = {frozenset(outcome.items()) for outcome in outcomes}
-        if len(distinct) < len(outcomes) or len(set(map(frozenset, outcomes))) > 1:
-            raise ValueError("outcomes must be distinct, and over the same variables")
-        mixed: _Marginals = {}
-        for outcome, (_, weight) in zip(outcomes, draws):
-            case = question._replace(findings=question.findings | outcome)
-            if weight and not question.findings.items() <= case.findings.items():
-                raise self.impossible(question._replace(findings=outcome))
-            for name, marginal in solve(case).items() if weight else ():
-                sums = mixed.get(name) or dict.fromkeys(marginal, 0)
-                mixed[name] = {s: sums[s] + marginal[s] * weight for s in marginal}
-        return mixed
 
-    def finding(self, pair: tuple[object, object]) -> tuple[int, int]:
-        variable = self.find(pair[0], self.observables, "observable")
-        return variable, self.state(variable, pair[1])
+def _agreeing(scope: _Scope, findings: Mapping[int, int], sizes: _Sizes) -> list[int]:
+    """Where a table's entries stand that agree with the findings."""
+    start = 0
+    for variable in scope:
+        start = start * sizes[variable] + findings.get(variable, 0)
+    free = tuple(variable for variable in scope if variable not in findings)
+    return [start + at for at in _positions(scope, free, sizes)]
+
+
+def _draws(lottery: _Lottery) -> _Lottery:
+    """The lottery, with its weights checked."""
+    try:
+        pairs = [(outcome, _exact(weight)) for outcome, weight in lottery]
+    except (TypeError, ValueError):
+        raise ValueError("a lottery lists (outcome, weight) pairs") from None
+    total = sum(weight for _, weight in pairs)  # Three floats of 1/3 miss 1.
+    if not 1 - 1e-12 < total < 1 + 1e-12 or any(weight < 0 for _, weight in pairs):
+        raise ValueError("a lottery's weights must sum to 1, and not be negative")
+    return [(outcome, weight / total) for outcome, weight in pairs]
+
+
+def _mix(
+    model: _Model, question: _Question, draws: _Lottery, solve: _Solver
+) -> _Marginals:
+    """Equation 12: the answers under each outcome, weighted and added."""
+    outcomes = [_outcome(model, outcome) for outcome, _ in draws]
+    distinct = {frozenset(outcome.items()) for outcome in outcomes}
+    if len(distinct) < len(outcomes) or len(set(map(frozenset, outcomes))) > 1:
+        raise ValueError("outcomes must be distinct, and over the same variables")
+    mixed: _Marginals = {}
+    for outcome, (_, weight) in zip(outcomes, draws):
+        if not weight:
+            continue
+        if any(question.findings.get(v, s) != s for v, s in outcome.items()):
+            raise model.impossible(question._replace(findings=outcome))
+        case = question._replace(findings=question.findings | outcome)
+        for name, marginal in solve(model.conditions.completed(case)).items():
+            sums = mixed.get(name) or dict.fromkeys(marginal, 0)
+            mixed[name] = {s: sums[s] + marginal[s] * weight for s in marginal}
+    return mixed
+
+
+def _outcome(model: _Model, outcome: _ByName) -> dict[int, int]:
+    states = {}
+    for name, value in _items(outcome, "outcomes"):
+        variable = model.find(name, model.observables, "observable")
+        states[variable] = model.state(variable, model.translators[variable](value))
+    return states
+
+
+_Calculator = Callable[[str], _Calculation]  # From the text of an entry.
+_Declarations = Mapping[str, Sequence[Any]]  # Each default, lowest and highest value.
+
+_PLAIN_ROW = re.compile(r"([\d\s.,/]|(?<=\d)e[-+])*")
 
 
 class Parameter(NamedTuple):
@@ -619,358 +1023,200 @@ class Parameter(NamedTuple):
     high: float
 
 
-class _ParametricTable:
-    """`entries` has those of the rows with parameters. In `rows` they are all 1."""
-
-    def __init__(self, model: _Model, table: int) -> None:
-        self.rows = list(model.rows(table))
-        self.entries: dict[int, _Entry] = {}
-        parents, states = model.parents[table], model.states[table]
-        givens = [[f"{p}={s}" for s in model.states[model.index[p]]] for p in parents]
-        for at, given in enumerate(itertools.product(*givens)):
-            if re.fullmatch(r"([\d\s.,/]|(?<=\d)e[-+])*", self.rows[at]):
-                continue
-            for state, text in enumerate(self.rows[at].split(",")):
-                event = f"{model.names[table]}={states[state]} | {', '.join(given)}"
-                label = f"P({event.removesuffix(' | ')})"
-                self.entries[at * len(states) + state] = _Entry(text, label)
-            self.rows[at] = ",".join("1" * len(states))
-        names = {name for entry in self.entries.values() for name in entry.names}
-        self.names = self.inputs = sorted(names)  # Inputs are what callers give values.
-        self.floats = [_to_float(e) for row in self.rows for e in _decimal_row(row)]
+class _ParametricTable(NamedTuple):
+    rows: list[str]  # With ones in place of each row that has parameters.
+    entries: dict[int, _Calculation]  # Those of such rows, by position.
+    names: list[str]  # The parameters that callers give values to.
 
 
-class _WithParameters(_Model):
-    parameters: Mapping[str, Sequence[Any]]
-    parametric: Mapping[int, _ParametricTable]
-
-    def declare(
-        self, parameters: Mapping[str, Sequence[Any]], tables: Iterable[str]
-    ) -> dict[str, Parameter]:
+class _ParametricTables(_Tables):
+    def __init__(
+        self,
+        variables: Mapping[str, Sequence[str]],
+        tables: Mapping[str, tuple[Sequence[str], str]],
+        parameters: _Declarations,
+        parametric: Sequence[str],
+        calculator: _Calculator = _Calculation,
+    ) -> None:
+        super().__init__(variables, tables)
         self.parameters = {
             name: [Fraction(n) if isinstance(n, str) else n for n in numbers]
             for name, numbers in parameters.items()
         }
-        self.parametric = {}
-        indices = map(self.index.__getitem__, tables)
-        self.parametric = {table: _ParametricTable(self, table) for table in indices}
-        return {
-            name: Parameter(value if value is None else float(value), *map(float, ends))
-            for name, (value, *ends) in self.parameters.items()
-        }
+        calculator = functools.cache(calculator)
+        for name in parametric:
+            self.parametric[self.index[name]] = self._read(self.index[name], calculator)
+        # Most questions leave most values as they were.
+        remembered = functools.lru_cache(2 * len(parametric), typed=True)
+        self._computed = remembered(self._compute)
+
+    def _read(self, table: int, calculator: _Calculator) -> _ParametricTable:
+        rows, width, entries = self.rows(table), len(self.states[table]), {}
+        for at, row in enumerate(rows):
+            if not _PLAIN_ROW.fullmatch(row):
+                for position, text in enumerate(row.split(","), at * width):
+                    entries[position] = calculator(text.strip())
+                rows[at] = ",".join("1" * width)
+        names = {name for entry in entries.values() for name in entry.names}
+        return _ParametricTable(rows, entries, sorted(names))
+
+    def declared(self) -> dict[str, Parameter]:
+        declared = {}
+        for name, (value, low, high) in self.parameters.items():
+            default = None if value is None else float(value)
+            declared[name] = Parameter(default, float(low), float(high))
+        return declared
 
     def values(self, parameters: _ByName) -> _Values:
-        values = {}
+        values: dict[str, float | Fraction] = {}
         for name, value in _items(parameters, "parameters"):
             if name not in self.parameters:
-                raise UnknownName(f"unknown parameter {name!r}", name, self.parameters)
-            plain = type(value) is float and math.isfinite(value)
-            values[name] = value if plain else _exact(value, f"parameter {name!r}")
-            if not plain and abs(values[name]) > 10**308:
-                raise ValueError(f"parameter {name!r} is too large")
+                raise self.unknown(name)
+            if type(value) is not float or not math.isfinite(value):
+                value = _exact(value, f"parameter {name!r}")
+                if abs(value) > 10**308:
+                    raise ValueError(f"parameter {name!r} is too large")
+            values[name] = value
         return values
 
-    def point(self, names: Sequence[str], values: _Values) -> _Values:
-        """For each of these parameters, the value given or else its default."""
+    def unknown(self, name: str) -> ValueError:
+        return UnknownName(f"unknown parameter {name!r}", name, self.parameters)
+
+    def point(self, table: int, values: _Values) -> dict[str, Any]:
+        """For each parameter of the table, the value given or else its default."""
+        names = self.parametric[table].names
         point = {name: values.get(name, self.parameters[name][0]) for name in names}
         if missing := [repr(name) for name in point if point[name] is None]:
             raise ValueError(f"no value for parameter {', '.join(missing)}")
         return point
 
-    def rows(self, table: int) -> Iterable[str]:
-        parametric = self.parametric.get(table)
-        return parametric.rows if parametric else super().rows(table)
+    def rows(self, table: int) -> list[str]:
+        if table in self.parametric:
+            return list(self.parametric[table].rows)
+        return super().rows(table)
 
-    def decimals(self, table: int, values: _Values) -> Iterable[Decimal]:
-        numbers = list(super().decimals(table, values))
-        if parametric := self.parametric.get(table):
-            point = self.point(parametric.names, values)
-            for at, entry in parametric.entries.items():
-                numbers[at] = _to_decimal(entry.checked(point)[()])
+    def numbers(self, table: int, values: _Values, wide: bool) -> list[Any]:
+        if table not in self.parametric:
+            return super().numbers(table, values, wide)
+        return self._computed(table, wide, *self.point(table, values).values())
+
+    def _compute(self, table: int, wide: bool, *values: float | Fraction) -> list[Any]:
+        _, entries, names = self.parametric[table]
+        numbers, point = super().numbers(table, {}, wide), dict(zip(names, values))
+        for position in entries:
+            numbers[position] = self.entry(table, position, point, wide)
         return numbers
 
-    def floats(self, table: int, values: _Values) -> list[float]:
-        if not (parametric := self.parametric.get(table)):
-            return super().floats(table, values)
-        numbers, point = parametric.floats.copy(), self.point(parametric.names, values)
-        for at, entry in parametric.entries.items():
-            numbers[at] = entry.value(point)
-        return numbers
+    def entry(self, table: int, position: int, point: _Values, wide: bool) -> Any:
+        entry = self.parametric[table].entries[position]
+        try:
+            return entry.wide_probability(point) if wide else entry.probability(point)
+        except ValueError as error:
+            raise ValueError(f"{self.label(table, position)} = {error}") from None
+
+    def place(self, table: int, position: int) -> tuple[str, dict[str, str]]:
+        """The state that an entry is for, and those of the parents."""
+        row, state = divmod(position, len(self.states[table]))
+        given = {}
+        for parent in reversed(self.parents[table]):
+            states = self.states[self.index[parent]]
+            row, at = divmod(row, len(states))
+            given[parent] = states[at]
+        return self.states[table][state], dict(reversed(given.items()))
+
+    def label(self, table: int, position: int) -> str:
+        state, given = self.place(table, position)
+        event = f"{self.names[table]}={state}"
+        condition = ", ".join(f"{name}={label}" for name, label in given.items())
+        return f"P({event} | {condition})" if given else f"P({event})"
 
 
-# --- Running the steps ----------------------------------------------------------------
-# No factor exceeds 1, so underflow moves a sum by less than 1e-315. If the evidence is
-# this likely, that spoils no answer. Nor can products of entries above _TINY underflow.
-_LIKELY, _TINY = 1e-15, 1e-150
-_Reader = Callable[[int, _Values], Iterable[Any]]  # Gives the entries of a table.
-_Converter = Callable[[Fraction], Any]  # Gives the same kind of number.
-_Swept = tuple[float | Decimal, _Marginals]  # P(evidence), and the marginals.
-_Result = TypeVar("_Result")
+def _parametric_tables(model: _Model) -> _ParametricTables:
+    assert isinstance(model.tables, _ParametricTables)
+    return model.tables
 
 
-def _safely(attempt: Callable[[bool], _Result]) -> _Result:
-    """Try in floats, and in wide numbers if those report that they may underflow."""
-    with suppress(FloatingPointError):
-        return attempt(False)
-    with localcontext(_WIDE):
-        return attempt(True)
-
-
-class _Engine:
-    def __init__(self, model: _Model, sweep: Callable[..., Callable[..., _Swept]]):
-        kinds = (model.floats, _to_float), (model.decimals, _to_decimal)
-        self._sweep = functools.cache(lambda wide: sweep(model, *kinds[wide]))
-        self.model = model
-
-    def marginals(self, question: _Question) -> _Marginals:
-        total, marginals = _safely(lambda wide: self._sweep(wide)(question))
-        if not total:
-            raise self.model.impossible(question)
-        return marginals
-
-    def probability(self, question: _Question) -> float | Decimal:
-        total, _ = _safely(lambda wide: self._sweep(wide)(question))
-        return min(total, 1) if question.findings or question.likelihoods else 1.0
-
-
-_Sum = tuple[int, ...]  # A cell, and then the two cells of each of 1 to 4 products.
-
-
-class _ListedSweep:
-    """Lists once the products that are not 0, and runs them over one list of cells.
-
-    Cells 0 and 1 hold 0 and 1. Equal entries share a cell, and so do equal sums.
-    """
-
-    def __init__(self, model: _Model, read: _Reader, number: _Converter) -> None:
-        self._model, self._read, self._number = model, read, number
-        self._start = [number(Fraction(0)), number(Fraction(1))]
-        self._cells = defaultdict(list, {_ONE: [1]})  # Of each table or step, in order.
-        self._by_state = [self._add_table(table) for table in range(len(model.names))]
-        self._sums = {s: self._add_step(s, *both) for s, both in model.operands.items()}
-        self._levels = functools.lru_cache(maxsize=200)(self._arrange)
-
-    def _add_table(self, table: int) -> list[list[int]]:
-        model, cells = self._model, self._cells[table]
-        by_state: list[dict[object, int]] = [{} for _ in model.states[table]]
-        # Entries with parameters may all differ. Each question fills them in.
-        distinct = range(1, 1 + model.size(model.scopes[table]))
-        entries = distinct if table in model.parametric else self._read(table, {})
-        for entry, known in zip(entries, cycle(by_state)):
-            if entry and entry not in known:
-                known[entry] = len(self._start)
-                self._start.append(entry)
-            cells.append(known.get(entry, 0))
-        return [list(known.values()) for known in by_state]
-
-    def _add_step(self, step: int, left: int, right: int) -> list[_Sum]:
-        model, scopes, cells, sums = self._model, self._model.scopes, self._cells, []
-        summed = tuple(sorted({*scopes[left], *scopes[right]}.difference(scopes[step])))
-        order, count, sizes = scopes[step] + summed, model.size(summed), model.sizes
-        lefts, rights = (_positions(scopes[s], order, sizes) for s in (left, right))
-        products = [(cells[left][a], cells[right][b]) for a, b in zip(lefts, rights)]
-        known: dict[tuple[int, ...], int] = {(): 0}
-        for at in range(0, len(products), count):
-            factors = tuple(chain(*sorted(filter(all, products[at : at + count]))))
-            if factors not in known:
-                cell = known[factors] = len(self._start)
-                self._start.append(self._start[0])
-                sums += [(cell, *factors[k : k + 8]) for k in range(0, len(factors), 8)]
-            cells[step].append(known[factors])
-        return sums
-
-    def _arrange(self, *targets: int) -> list[list[list[_Sum]]]:
-        """The sums that the targets need: those that can run together, by length."""
-        needed = {self._model.total, *map(self._model.roots.__getitem__, targets)}
-        levels: dict[int, list[list[_Sum]]] = defaultdict(lambda: [[], [], [], []])
-        for step in (step for step in reversed(self._sums) if step in needed):
-            needed.update(self._model.operands[step])
-            by_length = levels[self._model.depths[step]]
-            for one in self._sums[step]:
-                by_length[len(one) // 2 - 1].append(one)
-        return [levels[depth] for depth in range(1 + max(levels, default=0))]
-
-    def _run(self, question: _Question, read: _Reader) -> list[Any]:
-        return self._apply(self._enter(question, read), self._levels(*question.targets))
-
-    def _apply(self, x: list[Any], levels: list[list[list[_Sum]]]) -> list[Any]:
-        for ones, twos, threes, fours in levels:
-            for cell, a, b in ones:
-                x[cell] = x[a] * x[b]
-            for cell, a, b, c, d in twos:
-                x[cell] = x[a] * x[b] + x[c] * x[d]
-            for cell, a, b, c, d, e, f in threes:
-                x[cell] = x[a] * x[b] + x[c] * x[d] + x[e] * x[f]
-            for cell, a, b, c, d, e, f, g, h in fours:  # A longer sum has several.
-                x[cell] += x[a] * x[b] + x[c] * x[d] + x[e] * x[f] + x[g] * x[h]
-        return x
-
-    def _enter(self, question: _Question, read: _Reader) -> list[Any]:
-        x = self._start.copy()
-        for table in self._model.parametric:
-            first, last = self._cells[table][0], self._cells[table][-1]
-            x[first : last + 1] = read(table, question.values)
-        for variable, weights in question.likelihoods.items():
-            for state, weight in enumerate(map(self._number, weights)):
-                for cell in self._by_state[variable][state]:
-                    x += x[cell], weight  # The check for underflow must see both.
-                    x[cell] *= weight
-        for variable, observed in question.findings.items():
-            for state, cells in enumerate(self._by_state[variable]):
-                for cell in cells if state != observed else ():
-                    x[cell] = x[0]
-        return x
-
-    def __call__(self, question: _Question) -> _Swept:
-        model, x, marginals = self._model, self._run(question, self._read), {}
-        chance = x[self._cells[model.total][0]]
-        if type(chance) is float and chance < _LIKELY and min(filter(None, x)) < _TINY:
-            raise FloatingPointError
-        for target in question.targets if chance else ():
-            cells, total, marginal = self._cells[model.roots[target]], x[0], {}
-            for cell in cells:
-                total += x[cell]
-            for state, cell in zip(model.states[target], cells):
-                marginal[state] = float(x[cell] / total)
-            marginals[model.names[target]] = marginal
-        return chance, marginals
-
-
-# --- Leaving out what a question does not need ----------------------------------------
-_Entries = Any  # Those of one table, in the form that its algebra chooses.
-_Picker = Callable[[Sequence[Any]], Sequence[Any]]
-_SHORT_SUM = 6  # Up to this many terms, a call to `sum` costs more than it saves.
-
-
+# --- The engine -----------------------------------------------------------------------
 class _Factor(NamedTuple):
+    """A table or a message. Its algebra chooses the form of the entries."""
+
     scope: _Scope
-    entries: _Entries
+    entries: Any
 
 
 _new_factor = functools.partial(tuple.__new__, _Factor)  # Quicker than _Factor(...).
 
-
-class _Layout(NamedTuple):
-    """How one side of a product is cut into lines, which are then summed."""
-
-    pick: _Picker  # Lists its entries, line after line.
-    length: int
-    spread: _Picker  # Lists, for each entry of the product, its line.
-
-    def lines(self, entries: Sequence[Any]) -> Sequence[Any]:
-        return self.spread(list(zip(*[iter(self.pick(entries))] * self.length)))
+# The product of two factors, summed over the variables that are not kept.
+_Multiply = Callable[[_Factor, _Factor, _Scope], _Factor]
 
 
-_Layouts = dict[tuple[_Scope, _Scope, _Scope], list[_Layout]]
+class _Keeping(Protocol):
+    @property
+    def kept(self) -> _Scope: ...
 
 
-class _Algebra:
-    """Tables as flat lists of anything with + and *. Subclasses choose the numbers."""
-
-    def __init__(self, model: _Model, extra_sizes: Sequence[int] = ()) -> None:
-        self.model, self.sizes = model, [*model.sizes, *extra_sizes]
-        self.layouts: _Layouts = {}
-
-    def table(self, table: int, values: _Values) -> _Factor:
-        raise NotImplementedError
-
-    def factor(self, scope: _Scope, numbers: Sequence[Fraction]) -> _Factor:
-        raise NotImplementedError
-
-    def leaf(self, question: _Question, table: int) -> _Factor:
-        """A table of the network with the evidence applied, less the observed axes."""
-        if table == _ONE:
-            return self.factor((), [Fraction(1)])
-        factor = self.table(table, question.values)
-        if weights := question.likelihoods.get(table):
-            scope = (table,) if len(weights) > 1 else ()
-            factor = self.multiply(factor, self.factor(scope, weights), factor.scope)
-        if question.findings.keys().isdisjoint(factor.scope):
-            return factor
-        return self.select(factor, question.findings)
-
-    def select(self, factor: _Factor, findings: dict[int, int]) -> _Factor:
-        start, free = 0, tuple(v for v in factor.scope if v not in findings)
-        for variable in factor.scope:
-            start = start * self.sizes[variable] + findings.get(variable, 0)
-        places = _positions(factor.scope, free, self.sizes)
-        return _Factor(free, [factor.entries[start + at] for at in places])
-
-    def multiply(self, left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
-        """The product of two tables, summed over the variables that are not kept."""
-        key = left.scope, right.scope, kept
-        one, other = self.layouts.get(key) or self._lay_out(*key)
-        if one.length > _SHORT_SUM:
-            # map(map, ...) is quick, but beyond what type checkers can follow.
-            each: Any = map
-            rows, columns = one.lines(left.entries), other.lines(right.entries)
-            sums = map(sum, each(map, itertools.repeat(operator.mul), rows, columns))
-            return _new_factor((kept, list(sums)))
-        lefts, rights = one.pick(left.entries), other.pick(right.entries)
-        total: Any = None
-        for at in range(one.length):  # The first term of every sum, then the next.
-            term = slice(at, None, one.length)
-            terms = map(
-                operator.mul, one.spread(lefts[term]), other.spread(rights[term])
-            )
-            total = map(operator.add, total, terms) if at else terms
-        return _new_factor((kept, list(total)))
-
-    def lines(self, left: _Factor, right: _Factor, kept: _Scope) -> list[Sequence[Any]]:
-        """For each side and each entry of a product, the factors in its sum."""
-        key = left.scope, right.scope, kept
-        one, other = self.layouts.get(key) or self._lay_out(*key)
-        return [one.lines(left.entries), other.lines(right.entries)]
-
-    def _lay_out(self, left: _Scope, right: _Scope, kept: _Scope) -> list[_Layout]:
-        summed = tuple(sorted({*left, *right}.difference(kept)))
-        layouts, size = [], 0
-        for scope in (left, right):
-            own = tuple(variable for variable in kept if variable in scope)
-            places = _positions(scope, own + summed, self.sizes)
-            order = _positions(own, kept, self.sizes)
-            layouts.append(
-                _Layout(_picker(places), self.model.size(summed), _picker(order))
-            )
-            size += len(places) + len(order)
-        if size < 10_000 and len(self.layouts) < 20_000:
-            self.layouts[left, right, kept] = layouts
-        return layouts
+_Key = TypeVar("_Key", bound=_Keeping)
+_Value = TypeVar("_Value")
 
 
-def _picker(places: list[int]) -> _Picker:
-    """A quick function that lists a sequence's items at these places."""
-    if places == list(range(len(places))):
-        return operator.itemgetter(slice(len(places)))
-    return operator.itemgetter(*places)
+def _forward(
+    route: Mapping[_Key, Sequence[_Key]],
+    leaf: Callable[[_Key], _Value],
+    multiply: Callable[[_Value, _Value, _Scope], _Value],
+    values: dict[_Key, _Value],
+) -> dict[_Key, _Value]:
+    """Adds the value of each step: a leaf, or the product of two earlier steps."""
+    for step, sides in route.items():
+        if sides:
+            values[step] = multiply(values[sides[0]], values[sides[1]], step.kept)
+        else:
+            values[step] = leaf(step)
+    return values
+
+
+def _backward(
+    route: Mapping[_Key, Sequence[_Key]],
+    values: Mapping[_Key, _Factor],
+    multiply: _Multiply,
+    goal: _Key,
+    seed: _Factor,
+    wanted: Container[_Key],
+) -> Iterator[tuple[_Key, _Factor]]:
+    """For each leaf, the product of the seed and all other leaves behind the goal.
+
+    That is the derivative of the sum of seed times goal, in the leaf's entries. The
+    pass goes only through the steps that are wanted.
+    """
+    pending = [(goal, seed)]
+    while pending:
+        step, outside = pending.pop()
+        sides = route[step]
+        if not sides:
+            yield step, outside
+        for side, other in zip(sides, reversed(sides)):
+            if side in wanted:
+                pending.append((side, multiply(outside, values[other], side.kept)))
 
 
 _TableSet = int  # Bit i is set if table i is a member.
 
 
 class _Graph:
-    """For each variable and each step, some sets of tables."""
+    """For each variable, some sets of tables. Table i belongs to variable i."""
 
-    def __init__(self, model: _Model) -> None:
-        self.model, variables = model, range(len(model.names))
-        self.table_count = len(variables)
-        parents = {v: set(model.scopes[v]) - {v} for v in variables}
-        self.mentioning = [0 for _ in variables]
-        self.ancestry = [0 for _ in variables]  # Its own table, and its ancestors'.
+    def __init__(self, scopes: Sequence[_Scope]) -> None:
+        self.scopes = scopes
+        self.mentioning = [0 for _ in scopes]
+        self.ancestry = [0 for _ in scopes]  # Its own table, and its ancestors'.
+        parents = {table: set(scope) - {table} for table, scope in enumerate(scopes)}
         for table in graphlib.TopologicalSorter(parents).static_order():
             self.ancestry[table] = self.ancestral(parents[table]) | 1 << table
-            for variable in model.scopes[table]:
+            for variable in scopes[table]:
                 self.mentioning[variable] |= 1 << table
-        self.behind = {_ONE: 0} | {table: 1 << table for table in variables}
-        for step, (left, right) in model.operands.items():
-            self.behind[step] = self.behind[left] | self.behind[right]
 
     def ancestral(self, variables: Iterable[int]) -> _TableSet:
         """The tables of other variables are barren: they sum to 1."""
         return _union(map(self.ancestry.__getitem__, variables))
-
-
-_graph_of = functools.cache(_Graph)
 
 
 class _Piece(NamedTuple):
@@ -979,213 +1225,120 @@ class _Piece(NamedTuple):
 
 
 class _Relevance:
-    """The findings d-separate the tables into pieces.
+    """The observed variables d-separate the tables into pieces. Weighted ones do not.
 
     A piece that a target is separated from is a common factor of the numerator and
     the denominator of its marginal. It matters only if it is zero.
     """
 
-    def __init__(self, graph: _Graph, question: _Question) -> None:
-        self.graph, self.question = graph, question
-        self.informed = graph.ancestral([*question.findings, *question.likelihoods])
-
-    def tables_for(self, targets: Collection[int]) -> _TableSet:
-        """What the joint marginal of some unobserved targets depends on."""
-        own = _union([1 << target for target in targets])
-        return self.piece(own, self.informed | self.graph.ancestral(targets)).tables
+    def __init__(
+        self, graph: _Graph, observed: Collection[int], weighted: Collection[int]
+    ) -> None:
+        self.graph, self.observed = graph, observed
+        self.informed = graph.ancestral([*observed, *weighted])
 
     def piece(self, start: _TableSet, among: _TableSet) -> _Piece:
         """The tables that unobserved variables connect with those of the start."""
-        scopes, mentioning = self.graph.model.scopes, self.graph.mentioning
-        findings, touching, left = self.question.findings, start, among
+        scopes, mentioning = self.graph.scopes, self.graph.mentioning
+        observed, touching, left = self.observed, start, among
         while frontier := touching & left:
             table = frontier.bit_length() - 1
             left ^= 1 << table
             for variable in scopes[table]:
-                if variable not in findings:
+                if variable not in observed:
                     touching |= mentioning[variable]
         return _Piece(among ^ left, touching)
 
 
-@functools.lru_cache(maxsize=4096)
-def _float_row(text: str) -> list[float]:
-    return list(map(_to_float, _decimal_row(text)))
+@functools.cache
+def _graph_of(model: _Model) -> _Graph:
+    return _Graph([model.scopes[table] for table in range(len(model.names))])
 
 
-def _floats(model: _Model, table: int, values: _Values) -> list[float]:
-    """As `model.floats`, but quicker for a large table, whose rows often repeat."""
-    if table in model.parametric:
-        return model.floats(table, values)
-    return list(chain.from_iterable(map(_float_row, model.rows(table))))
+# No factor exceeds 1, so underflow moves a sum by less than about 1e-315. If a total is
+# at least this, every share of it that is at least this keeps its digits.
+_LEAST_TOTAL = 1e-150
+
+_Result = TypeVar("_Result")
 
 
-class _ListAlgebra(_Algebra):
-    """Wide numbers are for use under `_safely`."""
+def _check_total(total: object) -> None:
+    if isinstance(total, float) and total < _LEAST_TOTAL:
+        raise FloatingPointError
 
-    ENTRY_BYTES = 100  # With what multiplying it takes.
 
-    def __init__(
-        self, model: _Model, wide: bool, extra_sizes: Sequence[int] = ()
-    ) -> None:
-        super().__init__(model, extra_sizes)
-        self.wide = wide
-        self.tables: dict[int, _Factor] = {}  # Those that never change.
+def _safely(attempt: Callable[[bool], _Result]) -> _Result:
+    """Tries in floats, and again in wide numbers if a total fails its check."""
+    with suppress(FloatingPointError):
+        return attempt(False)
+    with localcontext(_WIDE):
+        return attempt(True)
+
+
+class _Algebra(Protocol):
+    """A way to hold tables, and to multiply them."""
+
+    ENTRY_BYTES: int
+    sizes: _Sizes
+
+    def stored(self, scope: _Scope, numbers: Iterable[Any], /) -> _Factor: ...
+
+    def flat(self, factor: _Factor, order: _Scope, /) -> list[Any]:
+        """The entries, with the variables in this order."""
+
+    def select(self, factor: _Factor, findings: Mapping[Any, int], /) -> _Factor:
+        """The entries that agree with the findings, without the observed axes."""
+
+    def multiply(self, left: _Factor, right: _Factor, kept: _Scope, /) -> _Factor:
+        """The product, summed over the variables that are not kept."""
+
+
+class _Leaves:
+    """Where a forward pass starts. Subclasses choose the kind of number."""
+
+    def __init__(self, model: _Model, algebra: _Algebra, kind: str) -> None:
+        self.model, self.algebra, self.kind = model, algebra, kind
 
     def table(self, table: int, values: _Values) -> _Factor:
-        if table in self.tables:
-            return self.tables[table]
-        floats = functools.partial(_floats, self.model)
-        read = self.model.decimals if self.wide else floats
-        factor = self.stored(self.model.scopes[table], read(table, values))
+        raise NotImplementedError
+
+    def factor(self, scope: _Scope, numbers: Sequence[Fraction]) -> _Factor:
+        raise NotImplementedError
+
+    def leaf(self, question: _Question, table: int) -> _Factor:
+        """A table with the evidence applied, less the observed axes."""
+        if table == _ONE:
+            return self.factor((), [Fraction(1)])
+        factor = self.table(table, question.values)
+        if table in question.likelihoods:
+            weights = self.weights(question, table)
+            factor = self.algebra.multiply(factor, weights, factor.scope)
+        if question.findings.keys().isdisjoint(factor.scope):
+            return factor
+        return self.algebra.select(factor, question.findings)
+
+    def weights(self, question: _Question, variable: int) -> _Factor:
+        weights = question.likelihoods[variable]
+        return self.factor((variable,) if len(weights) > 1 else (), weights)
+
+
+class _NumericLeaves(_Leaves):
+    def __init__(self, model: _Model, algebra: _Algebra, wide: bool) -> None:
+        super().__init__(model, algebra, "wide" if wide else "floats")
+        self.wide = wide
+        self.known: dict[int, _Factor] = {}  # The tables that never change.
+
+    def table(self, table: int, values: _Values) -> _Factor:
+        if table in self.known:
+            return self.known[table]
+        numbers = self.model.tables.numbers(table, values, self.wide)
+        factor = self.algebra.stored(self.model.scopes[table], numbers)
         if table not in self.model.parametric:
-            self.tables[table] = factor
+            self.known[table] = factor
         return factor
 
     def factor(self, scope: _Scope, numbers: Sequence[Decimal | Fraction]) -> _Factor:
-        return self.stored(scope, map(_to_decimal if self.wide else _to_float, numbers))
-
-    def stored(self, scope: _Scope, numbers: Iterable[Any]) -> _Factor:
-        """A table of floats, or of decimals if this algebra is wide."""
-        return _Factor(scope, list(numbers))
-
-    def flat(self, factor: _Factor, order: _Scope) -> list[Any]:
-        """A table's entries with its variables in this order."""
-        return [
-            factor.entries[at] for at in _positions(factor.scope, order, self.sizes)
-        ]
-
-
-class _Query(NamedTuple):
-    """The product of some tables behind a step, with all but `kept` summed out."""
-
-    root: int
-    tables: _TableSet
-    kept: _Scope = ()
-    is_planned: bool = False  # Whether the plan itself keeps just those at the root.
-
-
-class _Message(NamedTuple):
-    """The product of some of a query's tables, summed down to what the rest need."""
-
-    tables: _TableSet
-    kept: _Scope
-    context: int  # What else went into it, if it outlives the question.
-
-
-# Each message, after the two that it is the product of. A single table has none.
-_Route = dict[_Message, list[_Message]]
-_Placed = tuple[_Message, int]  # With the step, or the table, that gives it.
-# As _Message(...), in a third of the time.
-_new_message = functools.partial(tuple.__new__, _Message)
-_Value = TypeVar("_Value")
-
-
-class _Pruning(_Relevance):
-    """Variable elimination (Butz, Oliveira and Madsen), in the order of the plan."""
-
-    versions: Sequence[_TableSet] = ()  # By these, a session tells its messages apart.
-
-    @functools.cached_property
-    def queries(self) -> dict[int, _Query]:
-        """One for each target that is not observed."""
-        roots, question = self.graph.model.roots, self.question
-        hidden = [t for t in question.targets if t not in question.findings]
-        return {
-            target: _Query(roots[target], tables, (target,), True)
-            for target, tables in zip(hidden, self.tables_for_each(hidden))
-        }
-
-    def tables_for_each(self, targets: list[int]) -> Iterator[_TableSet]:
-        """As `tables_for` each one alone, but no piece is sought twice."""
-        pieces: list[_Piece] = []
-        unexplored = self.informed
-        for target in targets:
-            ancestry = self.graph.ancestry[target]
-            tables = ancestry & ~self.informed
-            reached = tables | 1 << target
-            while starts := unexplored & (ancestry if tables else reached):
-                pieces.append(self.piece(starts & -starts, unexplored))
-                unexplored ^= pieces[-1].tables
-            for piece in pieces:
-                if piece.touching & reached:
-                    tables |= piece.tables
-            yield tables
-
-    def solve(self, queries: list[_Query], algebra: _Algebra) -> list[_Factor]:
-        goals, route = self.route(queries)
-        values: dict[_Message, _Factor] = {}
-        leaf = functools.partial(algebra.leaf, self.question)
-        _follow(route, leaf, algebra.multiply, values)
-        return [values[goal] for goal in goals]
-
-    def route(
-        self, queries: Iterable[_Query], known: Container[_Message] = ()
-    ) -> tuple[list[_Message], _Route]:
-        """Each query's last message, and the way there from those that are known."""
-        operands, behind = self.graph.model.operands, self.graph.behind
-        goals: list[_Message] = []
-        route: _Route = {}
-        for query in queries:
-            pending, backwards = [self._message(query, query.root, query.tables)], []
-            goals.append(pending[0][0])
-            for message, step in pending:  # It grows as each message's sides are found.
-                if message in known or message in route:
-                    continue
-                if step not in operands:
-                    route[message] = []
-                    continue
-                left, right = operands[step]
-                on_left = message.tables & behind[left]
-                one = self._message(query, left, on_left)
-                other = self._message(query, right, message.tables ^ on_left)
-                pending += one, other
-                backwards.append((message, [one[0], other[0]]))
-            route.update(reversed(backwards))
-        return goals, route
-
-    def _message(self, query: _Query, step: int, tables: _TableSet) -> _Placed:
-        """The message of some tables behind a step, and where the plan makes it."""
-        graph, findings = self.graph, self.question.findings
-        context = 0
-        for version in self.versions:
-            context = context << graph.table_count | version & tables
-        if tables.bit_count() < 2:
-            step = tables.bit_length() - 1
-            kept = graph.model.scopes[step]
-            if not findings.keys().isdisjoint(kept):
-                kept = tuple([v for v in kept if v not in findings])
-            return _new_message((tables, kept, context)), step
-        operands, behind = graph.model.operands, graph.behind
-        while True:  # Skip the steps that have all of the tables on one side.
-            left, right = operands[step]
-            on_left = tables & behind[left]
-            if on_left and on_left != tables:
-                break
-            step = left if on_left else right
-        variables, targets = graph.model.scopes[step], query.kept
-        if targets and not query.is_planned:
-            variables = tuple(sorted({*variables, *targets}))
-        kept, outside = (), query.tables ^ tables
-        for variable in variables:
-            mentioning = graph.mentioning[variable]
-            is_needed = mentioning & outside or variable in targets
-            if is_needed and mentioning & tables and variable not in findings:
-                kept += (variable,)
-        return _new_message((tables, kept, context)), step
-
-
-def _follow(
-    route: _Route,
-    leaf: Callable[[int], _Value],
-    multiply: Callable[[_Value, _Value, _Scope], _Value],
-    values: dict[_Message, _Value],
-) -> None:
-    """Add the value of each message of a route."""
-    for message, sides in route.items():
-        if sides:
-            values[message] = multiply(values[sides[0]], values[sides[1]], message.kept)
-        else:
-            values[message] = leaf(message.tables.bit_length() - 1)
+        return self.algebra.stored(scope, _rounded(numbers, self.wide))
 
 
 class _Rows(NamedTuple):
@@ -1227,8 +1380,8 @@ class _Possibility:
         return doubts
 
     def _read(self, table: int) -> _Rows:
-        model, texts = self._model, list(self._model.rows(table))
-        distinct = {text: _float_row(text) for text in set(texts)}
+        model, texts = self._model, self._model.tables.rows(table)
+        distinct = {text: _row_numbers(text, False) for text in set(texts)}
         if table in model.parametric:  # Any entry may be 0 for some values.
             distinct = dict.fromkeys(distinct, [0.0] * model.sizes[table])
         columns = enumerate(zip(*distinct.values()))
@@ -1239,10 +1392,151 @@ class _Possibility:
         )
 
 
+class _Query(NamedTuple):
+    """The product of some tables behind a step, with all but `kept` summed out."""
+
+    root: int
+    tables: _TableSet
+    kept: _Scope = ()
+    is_planned: bool = False  # Whether the plan itself keeps just those at the root.
+
+
+class _Message(NamedTuple):
+    """The product of some of a query's tables, summed down to what the rest need."""
+
+    tables: _TableSet
+    kept: _Scope
+    context: int  # What else went into it, if it outlives the question.
+
+    @property
+    def table(self) -> int:
+        """That of a leaf."""
+        return self.tables.bit_length() - 1
+
+
+# Each message, after the two that it is the product of. A single table has none.
+_Route = dict[_Message, list[_Message]]
+_Placed = tuple[_Message, int]  # With the step, or the table, that gives it.
+# As _Message(...), in a third of the time.
+_new_message = functools.partial(tuple.__new__, _Message)
+
+
+@functools.cache
+def _tables_behind(model: _Model) -> dict[int, _TableSet]:
+    behind = {_ONE: 0} | {table: 1 << table for table in range(len(model.names))}
+    for step, (left, right) in model.operands.items():
+        behind[step] = behind[left] | behind[right]
+    return behind
+
+
+class _Pruning(_Relevance):
+    """Variable elimination (Butz, Oliveira and Madsen), in the order of the plan."""
+
+    versions: Sequence[_TableSet] = ()  # By these, a session tells its messages apart.
+
+    def __init__(self, model: _Model, question: _Question) -> None:
+        super().__init__(_graph_of(model), question.findings, question.likelihoods)
+        self.model, self.question, self.behind = model, question, _tables_behind(model)
+
+    @functools.cached_property
+    def queries(self) -> dict[int, _Query]:
+        """One for each target that is not observed."""
+        roots, question = self.model.roots, self.question
+        hidden = [t for t in question.targets if t not in question.findings]
+        return {
+            target: _Query(roots[target], tables, (target,), True)
+            for target, tables in zip(hidden, self.tables_for_each(hidden))
+        }
+
+    def tables_for_each(self, targets: list[int]) -> Iterator[_TableSet]:
+        """As `tables_for` each one alone, but no piece is sought twice."""
+        pieces: list[_Piece] = []
+        unexplored = self.informed
+        for target in targets:
+            ancestry = self.graph.ancestry[target]
+            tables = ancestry & ~self.informed
+            reached = tables | 1 << target
+            while starts := unexplored & (ancestry if tables else reached):
+                pieces.append(self.piece(starts & -starts, unexplored))
+                unexplored ^= pieces[-1].tables
+            for piece in pieces:
+                if piece.touching & reached:
+                    tables |= piece.tables
+            yield tables
+
+    def solve(self, queries: list[_Query], leaves: _Leaves) -> list[_Factor]:
+        goals, route = self.route(queries)
+        values = self.follow(route, leaves, {})
+        return [values[goal] for goal in goals]
+
+    def follow(
+        self, route: _Route, leaves: _Leaves, values: dict[_Message, _Factor]
+    ) -> dict[_Message, _Factor]:
+        def leaf(message: _Message) -> _Factor:
+            return leaves.leaf(self.question, message.table)
+
+        return _forward(route, leaf, leaves.algebra.multiply, values)
+
+    def route(
+        self, queries: Iterable[_Query], known: Container[_Message] = ()
+    ) -> tuple[list[_Message], _Route]:
+        """Each query's last message, and the way there from those that are known."""
+        operands, behind = self.model.operands, self.behind
+        goals: list[_Message] = []
+        route: _Route = {}
+        for query in queries:
+            pending, backwards = [self._message(query, query.root, query.tables)], []
+            goals.append(pending[0][0])
+            for message, step in pending:  # It grows as each message's sides are found.
+                if message in known or message in route:
+                    continue
+                if step not in operands:
+                    route[message] = []
+                    continue
+                left, right = operands[step]
+                on_left = message.tables & behind[left]
+                one = self._message(query, left, on_left)
+                other = self._message(query, right, message.tables ^ on_left)
+                pending += one, other
+                backwards.append((message, [one[0], other[0]]))
+            route.update(reversed(backwards))
+        return goals, route
+
+    def _message(self, query: _Query, step: int, tables: _TableSet) -> _Placed:
+        """The message of some tables behind a step, and where the plan makes it."""
+        graph, findings = self.graph, self.question.findings
+        context = 0
+        for version in self.versions:
+            context = context << len(graph.scopes) | version & tables
+        if tables.bit_count() < 2:
+            step = tables.bit_length() - 1
+            kept = self.model.scopes[step]
+            if not findings.keys().isdisjoint(kept):
+                kept = tuple([v for v in kept if v not in findings])
+            return _new_message((tables, kept, context)), step
+        operands, behind = self.model.operands, self.behind
+        while True:  # Skip the steps that have all of the tables on one side.
+            left, right = operands[step]
+            on_left = tables & behind[left]
+            if on_left and on_left != tables:
+                break
+            step = left if on_left else right
+        variables, targets = self.model.scopes[step], query.kept
+        if targets and not query.is_planned:
+            variables = tuple(sorted({*variables, *targets}))
+        kept, outside = (), query.tables ^ tables
+        for variable in variables:
+            mentioning = graph.mentioning[variable]
+            is_needed = mentioning & outside or variable in targets
+            if is_needed and mentioning & tables and variable not in findings:
+                kept += (variable,)
+        return _new_message((tables, kept, context)), step
+
+
 _MAX_QUESTION_BYTES = 1_000_000_000
 
 
-def _check_size(algebra: _ListAlgebra, entries: int, what: str) -> None:
+def _check_size(algebra: _Algebra, entries: int, what: str) -> None:
     if entries * algebra.ENTRY_BYTES > _MAX_QUESTION_BYTES:
         raise TableTooLarge(
             f"{what} takes tables of {entries:,} entries, and at most "
@@ -1252,27 +1546,30 @@ def _check_size(algebra: _ListAlgebra, entries: int, what: str) -> None:
 
 _EVERY_TABLE = -1
 
+_AlgebraKind = Callable[[_Sizes], _Algebra]
 
-class _PruningEngine(_Engine):
+
+class _Engine:
     new_pruning: type[_Pruning] = _Pruning
 
-    def __init__(self, model: _Model, algebra: type[_ListAlgebra]) -> None:
-        self.model, self.new_algebra = model, functools.partial(algebra, model)
-        self.algebra: Callable[[bool], _ListAlgebra] = functools.cache(self.new_algebra)
+    def __init__(self, model: _Model, floats: _AlgebraKind, wide: _AlgebraKind) -> None:
+        self.model, self._algebras = model, {False: floats, True: wide}
+        self.leaves: Callable[[bool], _NumericLeaves] = functools.cache(self.new_leaves)
         self._possibility = _Possibility(model)
 
-    @property
-    def graph(self) -> _Graph:
-        return _graph_of(self.model)
+    def new_leaves(self, wide: bool, extra_sizes: Sequence[int] = ()) -> _NumericLeaves:
+        """Extra axes are numbered after the variables."""
+        algebra = self._algebras[wide]([*self.model.sizes, *extra_sizes])
+        return _NumericLeaves(self.model, algebra, wide)
 
     def pruning(self, question: _Question) -> _Pruning:
         self.check_values(question)
-        return self.new_pruning(self.graph, question)
+        return self.new_pruning(self.model, question)
 
     def check_values(self, question: _Question) -> None:
         """Values that make an entry negative are refused even if it is not needed."""
         for table in self.model.parametric:
-            self.model.floats(table, question.values)
+            self.model.tables.numbers(table, question.values, False)
 
     def marginals(self, question: _Question) -> _Marginals:
         return self.pruned(self.pruning(question))
@@ -1299,38 +1596,37 @@ class _PruningEngine(_Engine):
         asked = queries + self.checks(pruning, queries, doubtful)
 
         def attempt(wide: bool) -> list[list[float]]:
-            algebra, tables = self.algebra(wide), []
-            for query, factor in zip(asked, pruning.solve(asked, algebra)):
-                entries = algebra.flat(factor, query.kept or factor.scope)
-                total = self.total(entries, wide)
-                if not total:
-                    raise self.model.impossible(pruning.question)
+            leaves, tables = self.leaves(wide), []
+            for query, factor in zip(asked, pruning.solve(asked, leaves)):
+                entries = leaves.algebra.flat(factor, query.kept or factor.scope)
+                total = self.possible_sum(entries, pruning.question)
                 tables.append([float(entry / total) for entry in entries])
             return tables
 
         return _safely(attempt)[: len(queries)]
 
-    def probability(self, question: _Question) -> float | Decimal:
-        return self.pruned_probability(self.pruning(question))
+    def possible_sum(self, entries: list[Any], question: _Question) -> Any:
+        total = sum(entries)
+        _check_total(total)
+        if not total:
+            raise self.model.impossible(question)
+        return total
 
-    def pruned_probability(self, pruning: _Pruning) -> float | Decimal:
+    def total(self, question: _Question) -> Decimal:
+        """The probability of the evidence, before the scales of its likelihoods."""
+        return self.pruned_total(self.pruning(question))
+
+    def pruned_total(self, pruning: _Pruning) -> Decimal:
         query = _Query(self.model.total, pruning.informed)
 
-        def attempt(wide: bool) -> float | Decimal:
-            algebra = self.algebra(wide)
-            (factor,) = pruning.solve([query], algebra)
-            entries = algebra.flat(factor, factor.scope)
-            total: float | Decimal = self.total(entries, wide)
-            return total
+        def attempt(wide: bool) -> Decimal:
+            leaves = self.leaves(wide)
+            (factor,) = pruning.solve([query], leaves)
+            total = sum(leaves.algebra.flat(factor, factor.scope))
+            _check_total(total)
+            return _WIDE.create_decimal(total)
 
-        return min(_safely(attempt), 1)
-
-    def total(self, entries: list[Any], wide: bool) -> Any:
-        """The sum of a table's entries, unless underflow may have spoilt one."""
-        total = sum(entries)
-        if not wide and total < _LIKELY and min(entries) < _TINY * _TINY:
-            raise FloatingPointError
-        return total
+        return _safely(attempt)
 
     def checks(
         self,
@@ -1357,10 +1653,124 @@ class _PruningEngine(_Engine):
         return [_Query(self.model.total, pruning.piece(doubts, unused).tables)]
 
 
+# --- Multiplying tables ---------------------------------------------------------------
+_Picker = Callable[[Sequence[Any]], Sequence[Any]]
+
+_SHORT_SUM = 6  # Up to this many terms, a call to `sum` costs more than it saves.
+
+
+class _Layout(NamedTuple):
+    """How one side of a product is cut into lines, which are then summed."""
+
+    pick: _Picker  # Lists its entries, line after line.
+    length: int
+    spread: _Picker  # Lists, for each entry of the product, its line.
+
+    def lines(self, entries: Sequence[Any]) -> Sequence[Any]:
+        in_turn = [iter(self.pick(entries))] * self.length
+        return self.spread(list(zip(*in_turn)))
+
+
+_Layouts = dict[tuple[_Scope, _Scope, _Scope], list[_Layout]]
+
+
+class _Lists:
+    """The entries may be anything with + and *."""
+
+    ENTRY_BYTES = 100  # With what multiplying it takes.
+
+    def __init__(self, sizes: _Sizes) -> None:
+        self.sizes = sizes
+        self.layouts: _Layouts = {}
+
+    def stored(self, scope: _Scope, numbers: Iterable[Any]) -> _Factor:
+        return _Factor(scope, list(numbers))
+
+    def flat(self, factor: _Factor, order: _Scope) -> list[Any]:
+        places = _positions(factor.scope, order, self.sizes)
+        return [factor.entries[at] for at in places]
+
+    def select(self, factor: _Factor, findings: Mapping[Any, int]) -> _Factor:
+        free = tuple(v for v in factor.scope if v not in findings)
+        places = _agreeing(factor.scope, findings, self.sizes)
+        return _Factor(free, [factor.entries[at] for at in places])
+
+    def multiply(self, left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
+        key = left.scope, right.scope, kept
+        one, other = self.layouts.get(key) or self._lay_out(*key)
+        if one.length > _SHORT_SUM:
+            # map(map, ...) is quick, but beyond what type checkers can follow.
+            each: Any = map
+            rows, columns = one.lines(left.entries), other.lines(right.entries)
+            sums = map(sum, each(map, itertools.repeat(operator.mul), rows, columns))
+            return _new_factor((kept, list(sums)))
+        lefts, rights = one.pick(left.entries), other.pick(right.entries)
+        total: Any = None
+        for at in range(one.length):  # The first term of every sum, then the next.
+            term = slice(at, None, one.length)
+            factors = one.spread(lefts[term]), other.spread(rights[term])
+            terms = map(operator.mul, *factors)
+            total = map(operator.add, total, terms) if at else terms
+        return _new_factor((kept, list(total)))
+
+    def lines(self, left: _Factor, right: _Factor, kept: _Scope) -> list[Sequence[Any]]:
+        """For each side and each entry of a product, the factors in its sum."""
+        key = left.scope, right.scope, kept
+        one, other = self.layouts.get(key) or self._lay_out(*key)
+        return [one.lines(left.entries), other.lines(right.entries)]
+
+    def _lay_out(self, left: _Scope, right: _Scope, kept: _Scope) -> list[_Layout]:
+        summed = tuple(sorted({*left, *right}.difference(kept)))
+        length = math.prod([self.sizes[variable] for variable in summed])
+        layouts, size = [], 0
+        for scope in (left, right):
+            own = tuple(variable for variable in kept if variable in scope)
+            places = _positions(scope, own + summed, self.sizes)
+            order = _positions(own, kept, self.sizes)
+            layouts.append(_Layout(_picker(places), length, _picker(order)))
+            size += len(places) + len(order)
+        if size < 10_000 and len(self.layouts) < 20_000:
+            self.layouts[left, right, kept] = layouts
+        return layouts
+
+
+def _picker(places: list[int]) -> _Picker:
+    """A quick function that lists a sequence's items at these places."""
+    if places == list(range(len(places))):
+        return operator.itemgetter(slice(len(places)))
+    return operator.itemgetter(*places)
+
+
+# --- Running every step ---------------------------------------------------------------
+_Swept = tuple[float | Decimal, _Marginals]  # P(evidence), and the marginals.
+_SweepKind = Callable[[_Model, bool], Callable[[_Question], _Swept]]
+
+
+class _Sweeper:
+    """Keeps a sweep in floats, and one in wide numbers once that is needed."""
+
+    def __init__(self, model: _Model, kind: _SweepKind) -> None:
+        self.model = model
+        self._sweep = functools.cache(functools.partial(kind, model))
+
+    def marginals(self, question: _Question) -> _Marginals:
+        total, marginals = _safely(lambda wide: self._sweep(wide)(question))
+        if not total:
+            raise self.model.impossible(question)
+        return marginals
+
+    def total(self, question: _Question) -> Decimal:
+        """The probability of the evidence, before the scales of its likelihoods."""
+        total, _ = _safely(lambda wide: self._sweep(wide)(question))
+        is_empty = not (question.findings or question.likelihoods)
+        return _WIDE.create_decimal(1 if is_empty else total)
+
+
 _FEW_TARGETS = 4
+_PRODUCTS_PER_TABLE = 50  # Listed ones take as long as pruning spends on a table.
 
 
-class _ChoosingEngine(_PruningEngine):
+class _ChoosingEngine(_Engine):
     """Pruning skips what is barren or observed, but takes time for each table left.
 
     `sweep_costs` says how many tables take as long as a sweep does, for a few targets
@@ -1370,12 +1780,13 @@ class _ChoosingEngine(_PruningEngine):
     def __init__(
         self,
         model: _Model,
-        algebra: type[_ListAlgebra],
-        sweep: Callable[..., Callable[..., _Swept]],
+        floats: _AlgebraKind,
+        wide: _AlgebraKind,
+        sweep: _SweepKind,
         sweep_costs: tuple[int, int],
     ) -> None:
-        super().__init__(model, algebra)
-        self._sweeping = _Engine(model, sweep)
+        super().__init__(model, floats, wide)
+        self._sweeper = _Sweeper(model, sweep)
         self._few_cost, self._full_cost = sweep_costs
 
     def marginals(self, question: _Question) -> _Marginals:
@@ -1386,16 +1797,16 @@ class _ChoosingEngine(_PruningEngine):
         if pruning and self.has_few_products(pruning, pruning.queries.values(), cost):
             self.check_values(question)  # A sweep reads every table anyway.
             return self.pruned(pruning)
-        return self._sweeping.marginals(question)
+        return self._sweeper.marginals(question)
 
-    def probability(self, question: _Question) -> float | Decimal:
-        pruning, cost = self.new_pruning(self.graph, question), max(self._few_cost, 4)
+    def total(self, question: _Question) -> Decimal:
+        pruning, cost = self.new_pruning(self.model, question), max(self._few_cost, 4)
         query = _Query(self.model.total, pruning.informed)
         is_small = query.tables.bit_count() < cost
         if is_small and self.has_few_products(pruning, [query], cost):
             self.check_values(question)
-            return self.pruned_probability(pruning)
-        return self._sweeping.probability(question)
+            return self.pruned_total(pruning)
+        return self._sweeper.total(question)
 
     def has_few_products(
         self, pruning: _Pruning, queries: Iterable[_Query], cost: int
@@ -1409,24 +1820,21 @@ class _ChoosingEngine(_PruningEngine):
             return None
         # Many targets need messages in all three directions at each step.
         affordable = cost / min(3, (count + 1) / 2)
-        pruning = self.new_pruning(self.graph, question)
+        pruning = self.new_pruning(self.model, question)
         if 2 * count > variables:
             # A sweep makes better use of zeros, so there must be much to remove.
             is_barren = 2 * pruning.informed.bit_count() < variables
             removes = is_barren or self._cuts(question, _EVERY_TABLE)
             return pruning if removes and affordable > 5 * variables else None
-        needed = pruning.informed | self.graph.ancestral(question.targets)
+        needed = pruning.informed | pruning.graph.ancestral(question.targets)
         if needed.bit_count() >= affordable and self._cuts(question, pruning.informed):
             needed = _union([query.tables for query in pruning.queries.values()])
         return pruning if needed.bit_count() < affordable else None
 
     def _cuts(self, question: _Question, among: _TableSet) -> bool:
         """Whether a finding has children there. One on a leaf separates nothing."""
-        mentioning = self.graph.mentioning
+        mentioning = _graph_of(self.model).mentioning
         return any((mentioning[v] & among).bit_count() > 1 for v in question.findings)
-
-
-_PRODUCTS_PER_TABLE = 50  # These take as long as pruning spends on a table.
 
 
 class _ListChoosingEngine(_ChoosingEngine):
@@ -1440,6 +1848,114 @@ class _ListChoosingEngine(_ChoosingEngine):
             joined = {*sides[0].kept, *sides[1].kept}
             products += _PRODUCTS_PER_TABLE + self.model.size(joined)
         return products < _PRODUCTS_PER_TABLE * cost
+
+
+_Sum = tuple[int, ...]  # A cell, and then the two cells of each of 1 to 4 products.
+_Stage = list[list[_Sum]]  # Sums that can run in any order, by their length.
+
+
+class _ListedSweep:
+    """Lists once the products that are not 0, and runs them over one list of cells.
+
+    Cells 0 and 1 hold 0 and 1. Equal entries share a cell, and so do equal sums.
+    """
+
+    def __init__(self, model: _Model, wide: bool) -> None:
+        self._model, self._wide = model, wide
+        self._start = _rounded([Fraction(0), Fraction(1)], wide)
+        self._cells = {_ONE: [1]}  # Those of each table or step, in order.
+        self._depths = dict.fromkeys(model.scopes, 0)
+        self._by_state = [self._add_table(table) for table in range(len(model.names))]
+        self._sums = {step: self._add_step(step) for step in model.operands}
+        self._stages = functools.lru_cache(maxsize=200)(self._arrange)
+
+    def _add_table(self, table: int) -> list[list[int]]:
+        """Returns the table's cells for each state of its own variable."""
+        model, cells = self._model, self._cells.setdefault(table, [])
+        if table in model.parametric:  # Stand-ins, which each question replaces.
+            entries: list[Any] = list(range(1, 1 + model.size(model.scopes[table])))
+        else:
+            entries = model.tables.numbers(table, {}, self._wide)
+        by_state: list[dict[object, int]] = [{} for _ in model.states[table]]
+        for entry, known in zip(entries, itertools.cycle(by_state)):
+            if entry and entry not in known:
+                known[entry] = len(self._start)
+                self._start.append(entry)
+            cells.append(known.get(entry, 0))
+        return [list(known.values()) for known in by_state]
+
+    def _add_step(self, step: int) -> list[_Sum]:
+        (left, right), scopes = self._model.operands[step], self._model.scopes
+        self._depths[step] = 1 + max(self._depths[left], self._depths[right])
+        lefts, rights = self._cells[left], self._cells[right]
+        cells, sums = self._cells.setdefault(step, []), []
+        known: dict[tuple[int, ...], int] = {(): 0}
+        for pairs in self._model.products(scopes[left], scopes[right], scopes[step]):
+            nonzero = [
+                (lefts[a], rights[b]) for a, b in pairs if lefts[a] and rights[b]
+            ]
+            factors = tuple(itertools.chain.from_iterable(sorted(nonzero)))
+            if factors not in known:
+                cell = known[factors] = len(self._start)
+                self._start.append(self._start[0])
+                for at in range(0, len(factors), 8):
+                    sums.append((cell, *factors[at : at + 8]))
+            cells.append(known[factors])
+        return sums
+
+    def _arrange(self, *targets: int) -> list[_Stage]:
+        """The sums that the targets need, by their depth in the plan."""
+        steps = [step for step in self._model.needed(targets) if step in self._sums]
+        deepest = max(self._depths[step] for step in steps)
+        stages: list[_Stage] = [[[], [], [], []] for _ in range(deepest)]
+        for step in steps:
+            by_length = stages[self._depths[step] - 1]
+            for one in self._sums[step]:
+                by_length[len(one) // 2 - 1].append(one)
+        return stages
+
+    def __call__(self, question: _Question) -> _Swept:
+        model, x = self._model, self._entered(question)
+        for ones, twos, threes, fours in self._stages(*question.targets):
+            for cell, a, b in ones:
+                x[cell] = x[a] * x[b]
+            for cell, a, b, c, d in twos:
+                x[cell] = x[a] * x[b] + x[c] * x[d]
+            for cell, a, b, c, d, e, f in threes:
+                x[cell] = x[a] * x[b] + x[c] * x[d] + x[e] * x[f]
+            for cell, a, b, c, d, e, f, g, h in fours:  # A longer sum has several.
+                x[cell] += x[a] * x[b] + x[c] * x[d] + x[e] * x[f] + x[g] * x[h]
+        chance = x[self._cells[model.total][0]]
+        _check_total(chance)
+        if not chance:
+            return chance, {}
+        marginals = {}
+        for target in question.targets:
+            cells, total, marginal = self._cells[model.roots[target]], x[0], {}
+            for cell in cells:
+                total += x[cell]
+            for state, cell in zip(model.states[target], cells):
+                marginal[state] = float(x[cell] / total)
+            marginals[model.names[target]] = marginal
+        return chance, marginals
+
+    def _entered(self, question: _Question) -> list[Any]:
+        """The cells, with the question's values and evidence in the tables."""
+        x, tables = self._start.copy(), self._model.tables
+        for table in tables.parametric:
+            first, last = self._cells[table][0], self._cells[table][-1]
+            x[first : last + 1] = tables.numbers(table, question.values, self._wide)
+        for variable, likelihood in question.likelihoods.items():
+            weights = _rounded(likelihood, self._wide)
+            for cells, weight in zip(self._by_state[variable], weights):
+                for cell in cells:
+                    x[cell] *= weight
+        for variable, observed in question.findings.items():
+            for state, cells in enumerate(self._by_state[variable]):
+                if state != observed:
+                    for cell in cells:
+                        x[cell] = x[0]
+        return x
 
 
 # --- Formulas -------------------------------------------------------------------------
@@ -1511,6 +2027,13 @@ def _without_zeros(terms: _Terms) -> _Terms:
     return terms if all(terms.values()) else {k: n for k, n in terms.items() if n}
 
 
+def _as_terms(entries: list[Any]) -> list[_Terms]:
+    """Polynomials, from a list of them or of integers."""
+    if isinstance(entries[0], int):
+        return [{0: number} if number else {} for number in entries]
+    return entries
+
+
 def _coefficient_text(size: int, unit: int, spec: str) -> str:
     """Unlike `str` and `float`, decimals have no limit on the digits."""
     if not spec:
@@ -1544,9 +2067,10 @@ class _Budget:
     def afford(self, counts: Sequence[int], *sides: Sequence[_Terms]) -> None:
         """Polynomials that each take so many products of the two sides' terms."""
         terms, self.term_bytes = sum(counts), 100
-        for side in sides if terms > 1000 else ():
-            monomial, size = next(reversed(max(side, key=len).items()))
-            self.term_bytes += (monomial.bit_length() + size.bit_length()) // 7
+        if terms > 1000:
+            for side in sides:
+                monomial, size = next(reversed(max(side, key=len).items()))
+                self.term_bytes += (monomial.bit_length() + size.bit_length()) // 7
         self.products += terms * (1 + self.term_bytes // 400)
         if self.bytes + terms * self.term_bytes > 10**9:
             # Like terms merge, so there are no more than the monomials allow.
@@ -1639,13 +2163,8 @@ class Formula:
 
     def exact(self, /, **values: Any) -> Fraction:
         """The exact value at a point."""
-        names = {self._ring.spelling(name): name for name in self._ring.names}
-        values, degrees = {names.get(n, n): values[n] for n in values}, self._degrees()
-        for name in values.keys() - self._ring.units:
-            raise UnknownName(f"unknown parameter {name!r}", name, self._ring.names)
-        if missing := [repr(name) for name in degrees if name not in values]:
-            raise ValueError(f"no value for parameter {', '.join(missing)}")
-        point = {name: _exact(values[name], name) for name in degrees}
+        degrees = self._degrees()
+        point = self._point(values, list(degrees))
         # Multiplying above and below by every denominator keeps the sums in integers.
         scale = math.prod(point[name].denominator ** degrees[name] for name in point)
 
@@ -1659,6 +2178,18 @@ class Formula:
         if not bottom:
             raise ImpossibleEvidence("the formula's denominator is 0 at these values")
         return Fraction(top, bottom)
+
+    def _point(
+        self, values: Mapping[str, Any], needed: list[str]
+    ) -> dict[str, Fraction]:
+        names = {self._ring.spelling(name): name for name in self._ring.names}
+        given = {names.get(name, name): value for name, value in values.items()}
+        if unknown := [name for name in given if name not in self._ring.units]:
+            problem = f"unknown parameter {unknown[0]!r}"
+            raise UnknownName(problem, unknown[0], self._ring.names)
+        if missing := [repr(name) for name in needed if name not in given]:
+            raise ValueError(f"no value for parameter {', '.join(missing)}")
+        return {name: _exact(given[name], name) for name in needed}
 
     def __call__(self, /, **values: Any) -> float:
         """The value at a point, computed exactly and rounded once."""
@@ -1783,30 +2314,31 @@ def symbol(name: str) -> Formula:
     return Formula.from_terms({((name, 1),): 1})
 
 
-class _WithFormulas(_Model):
-    parameters: Mapping[str, Sequence[Any]] = {}
+def _formula_draws(
+    lottery: _Lottery,
+    values: _ByName,
+    declared: Mapping[str, Any],
+    symbolic: bool = False,
+) -> tuple[_Lottery, _ByName]:
+    """The lottery with its weights checked, and the values that are for the tables."""
+    pairs, given = list(lottery), dict(_items(values, "parameters"))
+    if not all(isinstance(pair, (tuple, list)) and len(pair) == 2 for pair in pairs):
+        return _draws(pairs), values  # It says what is wrong.
+    defaults = {n: p.value for n, p in declared.items() if p.value is not None}
+    point = given if symbolic else defaults | given
+    weights = [Formula.of(weight, "a weight") for _, weight in pairs]
+    own = {name for weight in weights for name in weight.parameters} - declared.keys()
+    total = sum(weights, Formula.of(0))
+    weights = [_weight_at(weight, point) for weight in weights]
+    negative = any(not weight.parameters and weight() < 0 for weight in weights)
+    if total.parameters or abs(total() - 1) > 1e-12 or negative:
+        raise ValueError("a lottery's weights must sum to 1, and not be negative")
+    shares = [w / total if symbolic else (w / total).exact() for w in weights]
+    values = {name: value for name, value in given.items() if name not in own}
+    return [(pair[0], share) for pair, share in zip(pairs, shares)], values
 
-    def draws(
-        self, lottery: _Lottery, values: _ByName, symbolic: bool = False
-    ) -> tuple[_Lottery, _ByName]:
-        pairs, given = list(lottery), dict(_items(values, "parameters"))
-        if not all(isinstance(p, (tuple, list)) and len(p) == 2 for p in pairs):
-            return super().draws(pairs, values)
-        defaults = {n: p[0] for n, p in self.parameters.items() if p[0] is not None}
-        point = given if symbolic else defaults | given
-        weights = [Formula.of(weight, "a weight") for _, weight in pairs]
-        own = {name for w in weights for name in w.parameters} - self.parameters.keys()
-        total = sum(weights, Formula.of(0))
-        weights = [_substituted(weight, point) for weight in weights]
-        negative = any(not weight.parameters and weight() < 0 for weight in weights)
-        if total.parameters or abs(total() - 1) > 1e-12 or negative:
-            raise ValueError("a lottery's weights must sum to 1, and not be negative")
-        shares = [w / total if symbolic else (w / total).exact() for w in weights]
-        values = {name: value for name, value in given.items() if name not in own}
-        return [(pair[0], share) for pair, share in zip(pairs, shares)], values
 
-
-def _substituted(weight: Formula, point: Mapping[str, Any]) -> Formula:
+def _weight_at(weight: Formula, point: Mapping[str, Any]) -> Formula:
     put = {n: Formula.of(point.get(n, symbol(n)), n) for n in weight.parameters}
     top, bottom = (
         sum(size * math.prod(put[n] ** k for n, k in p) for p, size in terms.items())
@@ -1825,7 +2357,7 @@ class _Scaled(NamedTuple):
     entries: list[Any]  # Integers, or else the terms of polynomials.
 
 
-def _scaled(numbers: Sequence[Fraction]) -> _Scaled:
+def _scaled(numbers: Sequence[Fraction | int]) -> _Scaled:
     scale = math.lcm(*{number.denominator for number in numbers})
     return _Scaled(scale, [n.numerator * (scale // n.denominator) for n in numbers])
 
@@ -1837,31 +2369,26 @@ def _exact_row(text: str) -> list[Fraction]:
     return [entry / total for entry in row]
 
 
+def _fractions(model: _Model, table: int) -> list[Fraction]:
+    """The exact entries, with a uniform row for each that has parameters."""
+    return [entry for row in model.tables.rows(table) for entry in _exact_row(row)]
+
+
 class _ExactTables:
-    def __init__(self, model: _Model, parameters: Iterable[str]) -> None:
-        self.model, degrees = model, Counter[str]()
-        for table in model.parametric.values():
-            monomials = [powers for e in table.entries.values() for powers in e.terms]
-            degrees.update(dict(sorted({p for powers in monomials for p in powers})))
-        self.ring = _Ring(parameters, max(degrees.values(), default=0))
-        self._unfixed = functools.cache(lambda table: self._scale(table, {}))
+    def __init__(self, model: _Model) -> None:
+        self.model = model
+        self._unfixed = functools.cache(self._scale)
+
+    @functools.cached_property
+    def ring(self) -> _Ring:
+        return _Ring((), 0)
 
     def table(self, table: int, values: _Values) -> _Scaled:
         """A table, with values for some of its parameters."""
-        fixed = values and table in self.model.parametric
-        return self._scale(table, values) if fixed else self._unfixed(table)
+        return self._unfixed(table)
 
-    def _scale(self, table: int, values: _Values) -> _Scaled:
-        numbers = [entry for row in self.model.rows(table) for entry in _exact_row(row)]
-        if table not in self.model.parametric:
-            return _scaled(numbers)
-        entries = [{(): number} for number in numbers]
-        for at, entry in self.model.parametric[table].entries.items():
-            entries[at] = entry.checked(values)
-        scale = math.lcm(*{n.denominator for terms in entries for n in terms.values()})
-        pack = self.ring.pack
-        packed = [{pack(p): int(n * scale) for p, n in e.items() if n} for e in entries]
-        return _Scaled(scale, packed)
+    def _scale(self, table: int) -> _Scaled:
+        return _scaled(_fractions(self.model, table))
 
     def formula(self, top: _Terms, bottom: _Terms, values: _Values) -> Formula:
         return Formula(self.ring, top, bottom)
@@ -1882,25 +2409,17 @@ class _ExactTables:
 
 _MANY_PRODUCTS = 1000
 
-
-def _as_terms(entries: _Entries) -> list[_Terms]:
-    is_plain = isinstance(entries[0], int)
-    return [{0: n} if n else {} for n in entries] if is_plain else entries
+_Dot = Callable[[Sequence[_Terms], Sequence[_Terms]], _Terms]
 
 
-class _ExactAlgebra(_Algebra):
-    """The arithmetic of one question, which may only grow so large.
-
-    A message that no parameter reaches holds integers, and any other polynomials.
-    `scale` is the product of the scales of the tables used so far.
-    """
+class _ExactLeaves(_Leaves):
+    """For one question. `scale` is the product of the scales of the tables so far."""
 
     def __init__(
-        self, tables: _ExactTables, values: _Values, layouts: _Layouts
+        self, tables: _ExactTables, values: _Values, algebra: _Algebra
     ) -> None:
-        super().__init__(tables.model)
-        self.layouts, self.scale = layouts, 1
-        self._tables, self._budget, self.long_dot = tables, _Budget(), _dot
+        super().__init__(tables.model, algebra, "exact")
+        self._tables, self.scale = tables, 1
         # Values that make an entry negative are refused even where it is not needed.
         fixed = self.model.parametric if values else ()
         self._fixed = {table: tables.table(table, values) for table in fixed}
@@ -1916,6 +2435,18 @@ class _ExactAlgebra(_Algebra):
         scale, entries = _scaled(numbers)
         self.scale *= scale
         return _Factor(scope, entries)
+
+
+class _Polynomials(_Lists):
+    """The arithmetic of one question, which may only grow so large.
+
+    A message that no parameter reaches holds integers, and any other polynomials.
+    """
+
+    def __init__(self, model: _Model, layouts: _Layouts, long_dot: _Dot) -> None:
+        super().__init__(model.sizes)
+        self.model, self.layouts, self.long_dot = model, layouts, long_dot
+        self._budget = _Budget()
 
     def multiply(self, left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
         budget = self._budget
@@ -1941,24 +2472,78 @@ def _term_products(row: Sequence[_Terms], column: Sequence[_Terms]) -> int:
     return sum(map(operator.mul, map(len, row), map(len, column)))
 
 
+_terms_of = functools.cache(_multiplied_out)
+
+
+class _PolynomialTables(_ExactTables):
+    """`symbols` are the names that formulas may hold."""
+
+    def __init__(self, model: _Model, symbols: Iterable[str]) -> None:
+        super().__init__(model)
+        self._symbols = list(symbols)
+
+    @functools.cached_property
+    def ring(self) -> _Ring:
+        degrees = Counter[str]()
+        for table in self.model.parametric.values():
+            entries = [_terms_of(entry.text) for entry in table.entries.values()]
+            powers = {power for terms in entries for term in terms for power in term}
+            degrees.update(dict(sorted(powers)))  # The highest of each name.
+        return _Ring(self._symbols, max(degrees.values(), default=0))
+
+    def table(self, table: int, values: _Values) -> _Scaled:
+        if values and table in self.model.parametric:
+            return self._at(table, values)
+        return super().table(table, values)
+
+    def substituted(self, terms: _Coefficients, values: _Values) -> _Coefficients:
+        return _substituted(terms, values)
+
+    def _scale(self, table: int) -> _Scaled:
+        if table in self.model.parametric:
+            return self._at(table, {})
+        return super()._scale(table)
+
+    def _at(self, table: int, values: _Values) -> _Scaled:
+        entries: list[_Coefficients] = [
+            {(): number} for number in _fractions(self.model, table)
+        ]
+        for position, entry in self.model.parametric[table].entries.items():
+            terms = self.substituted(_terms_of(entry.text), values)
+            if terms.keys() == {()} and terms[()] < 0:
+                # This refuses the entry, unless it is 0 but for rounding.
+                point = {**dict.fromkeys(entry.names, 0), **values}
+                _parametric_tables(self.model).entry(table, position, point, True)
+                terms = {}
+            entries[position] = terms
+        scale = math.lcm(*{n.denominator for terms in entries for n in terms.values()})
+        pack = self.ring.pack
+        packed = [{pack(p): int(n * scale) for p, n in e.items() if n} for e in entries]
+        return _Scaled(scale, packed)
+
+
 class _RoutedFormulas:
-    def __init__(self, engine: _Engine, tables: _ExactTables) -> None:
-        self.engine, self.model, self.tables = engine, engine.model, tables
-        self.graph = _graph_of(engine.model)
+    def __init__(
+        self, tables: _ExactTables, total: Callable[[_Question], Decimal]
+    ) -> None:
+        """`total` gives the probability of evidence as a number."""
+        self.model, self.tables, self._numeric_total = tables.model, tables, total
+        self.long_dot: _Dot = _dot
         self._layouts: _Layouts = {}
 
-    def algebra(self, values: _Values) -> _ExactAlgebra:
-        return _ExactAlgebra(self.tables, values, self._layouts)
+    def leaves(self, values: _Values) -> _ExactLeaves:
+        algebra = _Polynomials(self.model, self._layouts, self.long_dot)
+        return _ExactLeaves(self.tables, values, algebra)
 
     def marginals(self, question: _Question) -> _Marginals:
-        return self.pruned(_Pruning(self.graph, question))
+        return self.pruned(_Pruning(self.model, question))
 
     def pruned(self, pruning: _Pruning) -> _Marginals:
         """Each target gets only the tables it needs, so common factors stay out."""
         question = pruning.question
-        algebra, queries = self.algebra(question.values), pruning.queries
+        leaves, queries = self.leaves(question.values), pruning.queries
         self.check_unused(pruning, list(queries.values()))
-        factors = pruning.solve(list(queries.values()), algebra)
+        factors = pruning.solve(list(queries.values()), leaves)
         tops = {t: _as_terms(factor.entries) for t, factor in zip(queries, factors)}
         return self.tables.formulas(question, tops)
 
@@ -1967,30 +2552,222 @@ class _RoutedFormulas:
         if unused and not self.is_possible(pruning.question, unused):
             raise self.model.impossible(pruning.question)
 
-    def probability(self, question: _Question) -> Formula:
-        informed = self.graph.ancestral([*question.findings, *question.likelihoods])
-        total, scale = self.total(question, informed)
+    def total(self, question: _Question) -> Formula:
+        informed = _Pruning(self.model, question).informed
+        total, scale = self.summed(question, informed)
         return self.tables.formula(total, {0: scale}, question.values)
 
     def is_possible(self, question: _Question, tables: _TableSet) -> bool:
         """Whether their sum is not the zero polynomial. One point usually shows it."""
-        names = sorted({n for t in self.model.parametric.values() for n in t.inputs})
+        names = sorted({n for t in self.model.parametric.values() for n in t.names})
         point = {name: 1 / (1009 + at) for at, name in enumerate(names)}
         probe = question._replace(values={**point, **question.values}, targets=[])
         with suppress(ValueError):
-            if self.engine.probability(probe):
+            if self._numeric_total(probe):
                 return True
-        return any(self.total(question, tables)[0].values())
+        return any(self.summed(question, tables)[0].values())
 
-    def total(self, question: _Question, tables: _TableSet) -> tuple[_Terms, int]:
+    def summed(self, question: _Question, tables: _TableSet) -> tuple[_Terms, int]:
         """The product of some tables, summed over all variables, and its scale."""
-        algebra, query = self.algebra(question.values), _Query(self.model.total, tables)
-        (factor,) = _Pruning(self.graph, question).solve([query], algebra)
+        leaves, query = self.leaves(question.values), _Query(self.model.total, tables)
+        (factor,) = _Pruning(self.model, question).solve([query], leaves)
         top = _total(_as_terms(factor.entries))
-        return top, algebra.scale
+        return top, leaves.scale
 
 
 # --- Analysis -------------------------------------------------------------------------
+_derivative_of = functools.cache(_derivative)
+
+
+class _Slopes:
+    """The partial derivatives of P(target = state | evidence) in the tables' entries.
+
+    Only entries that agree with the findings have any, in tables that the target needs.
+    Without a state, they are those of the logarithm of the answer's denominator.
+    """
+
+    def __init__(self, engine: _Engine, question: _Question, state: int | None) -> None:
+        self.engine, self.model, self.question = engine, engine.model, question
+        self._state, self._pruning = state, engine.pruning(question)
+        self.by_table = _safely(self._propagate)  # In floats, or else in wide numbers.
+
+    def gradient(self) -> dict[str, float]:
+        tables = _parametric_tables(self.model)
+        gradient: dict[str, Any] = dict.fromkeys(tables.parameters, 0)
+        with localcontext(_WIDE):
+            for table in self.by_table.keys() & tables.parametric:
+                entries = tables.parametric[table].entries
+                point = tables.point(table, self.question.values)
+                for position, slope in zip(self.places(table), self.by_table[table]):
+                    if not slope or position not in entries:
+                        continue
+                    for name in entries[position].names:
+                        partial = _derivative_of(entries[position], name)
+                        at = partial.precise if self._is_wide else partial.value
+                        gradient[name] += slope * at(point)
+        return {name: float(derivative) for name, derivative in gradient.items()}
+
+    def places(self, table: int) -> Sequence[int]:
+        """Where in its table each of the slopes stands."""
+        scope, findings = self.model.scopes[table], self.question.findings
+        if findings.keys().isdisjoint(scope):
+            return range(len(self.by_table[table]))
+        return _agreeing(scope, findings, self.model.sizes)
+
+    def _propagate(self, wide: bool) -> dict[int, list[Any]]:
+        engine, pruning, question = self.engine, self._pruning, self.question
+        self._is_wide, leaves = wide, engine.leaves(wide)
+        algebra, queries = leaves.algebra, list(pruning.queries.values())
+        goals, route = pruning.route(queries + engine.checks(pruning, queries))
+        values = pruning.follow(route, leaves, {})
+        results = [algebra.flat(values[goal], goal.kept) for goal in goals]
+        for entries in results:
+            engine.possible_sum(entries, question)
+        if not queries:
+            return {}
+        seed = algebra.stored(goals[0].kept, self._seed(results[0]))
+        slopes = {}
+        for leaf, outside in _backward(
+            route, values, algebra.multiply, goals[0], seed, route
+        ):
+            if leaf.table in question.likelihoods:
+                weights = leaves.weights(question, leaf.table)
+                weights = algebra.select(weights, question.findings)
+                outside = algebra.multiply(outside, weights, leaf.kept)
+            slopes[leaf.table] = algebra.flat(outside, leaf.kept)
+        return slopes
+
+    def _seed(self, marginal: list[Any]) -> list[Any]:
+        """The quotient rule: d(N/D) = ((D - N) dN - N d(D - N)) / D**2."""
+        total, state = sum(marginal), self._state
+        if state is None:
+            return [1 / total] * len(marginal)
+        seed = [-marginal[state] / total / total] * len(marginal)
+        seed[state] = sum(marginal[:state] + marginal[state + 1 :]) / total / total
+        return seed
+
+
+_MAX_COMPONENTS = 2**20
+
+
+class _Grid:
+    """Each table with points has an axis that numbers them.
+
+    A message has only the axes of the tables behind it: the sharing of section 6.1.
+    `points` covers every table with parameters that the queries use.
+    """
+
+    def __init__(
+        self,
+        engine: _Engine,
+        pruning: _Pruning,
+        queries: list[_Query],
+        points: Mapping[int, Sequence[_Values]],
+    ) -> None:
+        self._model, self._pruning = engine.model, pruning
+        self._engine, self._question, self._points = engine, pruning.question, points
+        self._sizes = {
+            table: len(some) for table, some in points.items() if len(some) > 1
+        }
+        self._axes = {
+            table: at for at, table in enumerate(self._sizes, len(self._model.names))
+        }
+        self._varied = sum(1 << table for table in self._sizes)
+        self.goals, self._route = pruning.route(queries)
+        for goal in self.goals:
+            _check_components(self._count(goal))
+        entries = sum(self._model.size(m.kept) * self._count(m) for m in self._route)
+        _check_size(
+            engine.leaves(False).algebra, entries, "propagating at all these points"
+        )
+        self._tables = {table: self._entries(table) for table in points}
+        self._propagate()
+
+    def tables_of(self, message: _Message) -> list[int]:
+        """The tables with several points behind a message."""
+        return sorted(_members(message.tables & self._varied))
+
+    def read(self, goal: _Message, variables: _Scope) -> list[Any]:
+        """Numbers over the variables and then the points of `tables_of`."""
+        axes = [self._axes[table] for table in self.tables_of(goal)]
+        factor = self._values[goal]
+        with localcontext(_WIDE):
+            if not set(goal.kept).issubset(variables):
+                one = self._leaves.leaf(self._question, _ONE)
+                factor = self._multiply(factor, one, variables)
+            return self._leaves.algebra.flat(factor, (*variables, *axes))
+
+    def _count(self, message: _Message) -> int:
+        return math.prod([self._sizes[table] for table in self.tables_of(message)])
+
+    def _entries(self, table: int) -> list[Fraction]:
+        """Each entry at each point. A canonical point may make an entry negative."""
+        points, varying = self._points[table], self._model.parametric[table].entries
+        entries = []
+        for position, constant in enumerate(_fractions(self._model, table)):
+            if position in varying:
+                terms = _terms_of(varying[position].text)
+                entries += [
+                    _substituted(terms, one).get((), Fraction(0)) for one in points
+                ]
+            else:
+                entries += [constant] * len(points)
+        return entries
+
+    def _propagate(self) -> None:
+        def attempt(wide: bool) -> None:
+            self._run(self._engine.new_leaves(wide, list(self._sizes.values())))
+            if not wide and self._may_underflow():
+                for goal in self.goals:
+                    _check_total(self._least_total(goal))
+
+        _safely(attempt)
+
+    def _run(self, leaves: _NumericLeaves) -> None:
+        self._leaves = leaves
+        for table, entries in self._tables.items():
+            axis = (self._axes[table],) if table in self._axes else ()
+            scope = self._model.scopes[table] + axis
+            leaves.known[table] = leaves.factor(scope, entries)
+
+        def leaf(message: _Message) -> _Factor:
+            return leaves.leaf(self._question, message.table)
+
+        self._values = _forward(self._route, leaf, self._multiply, {})
+
+    def _multiply(self, left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
+        axes = [a for a in left.scope + right.scope if a >= len(self._model.names)]
+        return self._leaves.algebra.multiply(left, right, (*kept, *axes))
+
+    def _may_underflow(self) -> bool:
+        """Unless it may, a sum of 0 is truly 0, as is common where parameters are 0."""
+        least = 1.0
+        for message, sides in self._route.items():
+            if not sides:
+                factor = self._values[message]
+                entries = self._leaves.algebra.flat(factor, factor.scope)
+                least *= min(filter(None, map(abs, entries)), default=1.0)
+        return least < _LEAST_TOTAL**2 or bool(self._question.likelihoods)
+
+    def _least_total(self, goal: _Message) -> Any:
+        return min(map(abs, self.read(goal, ())))
+
+
+def _as_integers(values: Iterable[Any]) -> list[int]:
+    """Numbers of any kind, times their common denominator."""
+    ratios = [value.as_integer_ratio() for value in values]
+    scale = math.lcm(*{bottom for _, bottom in ratios})
+    return [top * (scale // bottom) for top, bottom in ratios]
+
+
+def _check_components(count: int) -> None:
+    if count > _MAX_COMPONENTS:
+        raise TableTooLarge(
+            f"too many components: about 2**{count.bit_length() - 1}, and the limit is "
+            f"{_MAX_COMPONENTS:,}; ask for fewer targets, or use fewer parameters"
+        )
+
+
 _Polynomial = Mapping[_Powers, Fraction]
 _Box = Mapping[str, tuple[Fraction, Fraction]]
 _ExactPoint = dict[str, Fraction]
@@ -2150,38 +2927,6 @@ def _cut(corners: list[_Corner], plane: _Polynomial, bit: int) -> list[_Corner]:
     return kept
 
 
-class _WithAnalysis(_WithParameters):
-    # For the tables of gates, the rows that hold a strength or a leak.
-    strengths: Mapping[int, Sequence[int]] = {}
-    # For each derived parameter, its derivative in each input, from the values given.
-    derivatives: Mapping[str, Callable[[_Values], Mapping[str, float]]] = {}
-
-    def is_ranked(self, table: int, position: int) -> bool:
-        if self.names[table] in getattr(self, "decisions", ()):
-            return False
-        rows = self.strengths.get(table)
-        return rows is None or position // self.sizes[table] in rows
-
-
-def _model_of(engine: _PruningEngine) -> _WithAnalysis:
-    assert isinstance(engine.model, _WithAnalysis)
-    return engine.model
-
-
-def _fractions(model: _Model, table: int) -> list[Fraction]:
-    """The exact entries, with a uniform row for each that has parameters."""
-    return [entry for row in model.rows(table) for entry in _exact_row(row)]
-
-
-def _agreeing(model: _Model, table: int, findings: dict[int, int]) -> list[int]:
-    """Where the entries that agree with the findings stand in a table."""
-    scope, start = model.scopes[table], 0
-    for variable in scope:
-        start = start * model.sizes[variable] + findings.get(variable, 0)
-    free = tuple(variable for variable in scope if variable not in findings)
-    return [start + at for at in _positions(scope, free, model.sizes)]
-
-
 _MAX_BERNSTEIN_WORK = 5_000_000
 
 
@@ -2319,386 +3064,6 @@ def _pascal_rows(row: list[int]) -> Iterator[list[int]]:
         row = list(map(operator.add, row, row[1:]))
 
 
-class Sensitivity(NamedTuple):
-    variable: str
-    state: str
-    given: dict[str, str]
-    value: float
-    derivative: float
-
-
-class Response(NamedTuple):
-    """With the entry at value + x, the answer moves by derivative*x / (1 + bend*x)."""
-
-    variable: str
-    state: str
-    given: dict[str, str]
-    value: float
-    derivative: float
-    bend: float
-
-
-class _Slopes:
-    """The partial derivatives of P(target = state | evidence) in the tables' entries.
-
-    Only entries that agree with the findings have any, in tables that the target needs.
-    Without a state, they are those of the logarithm of the answer's denominator.
-    """
-
-    def __init__(
-        self, engine: _PruningEngine, question: _Question, state: int | None
-    ) -> None:
-        self._engine, self._model, self._question = engine, _model_of(engine), question
-        self._state, self._pruning = state, engine.pruning(question)
-        self._slopes = _safely(self._propagate)
-
-    def gradient(self) -> dict[str, float]:
-        model, values = self._model, self._question.values
-        gradient: dict[str, float] = defaultdict(float)
-        for table in self._slopes.keys() & model.parametric:
-            entries = model.parametric[table].entries
-            point = model.point(model.parametric[table].names, values)
-            for position, slope in zip(self._places(table), self._slopes[table]):
-                for name, partial in _partials(entries.get(position), point):
-                    gradient[name] += slope * partial if partial else 0.0
-        for name, slope in list(gradient.items()):
-            if slope and name in model.derivatives:
-                for one, derivative in model.derivatives[name](values).items():
-                    gradient[one] += slope * derivative
-        return {name: gradient[name] for name in model.parameters}
-
-    def sensitivities(self, top: int | None) -> list[Sensitivity]:
-        """The entries of largest derivative. The rest of a row keeps its shares."""
-        floats = functools.cache(self._floats)
-        wanted = math.inf if top is None else top
-        best: list[tuple[float, int, int, float]] = []
-        # No derivative exceeds the spread of its row's slopes, so most rows can go.
-        for spread, table, start, slopes in self._rows_by_spread():
-            if len(best) >= wanted and (not best or spread < best[0][0]):
-                break
-            row = floats(table)[start : start + len(slopes)]
-            for position, slope in enumerate(_covarying(row, slopes), start):
-                if slope:
-                    push = heapq.heappush if len(best) < wanted else heapq.heappushpop
-                    push(best, (abs(slope), -table, -position, slope))
-        found = {(-n, -at): slope for _, n, at, slope in sorted(best, reverse=True)}
-        for table in range(len(self._model.names)):
-            if len(found) < wanted:
-                for position in range(len(floats(table))):
-                    if self._model.is_ranked(table, position):
-                        found.setdefault((table, position), 0.0)
-        return [
-            Sensitivity(*self._naming(table, at), floats(table)[at], slope)
-            for (table, at), slope in itertools.islice(found.items(), top)
-        ]
-
-    def responses(self) -> list[Response]:
-        """Every entry that moves the answer, largest derivative first."""
-        denominator = _Slopes(self._engine, self._question, None)
-        bends = {(n, at): bend for n, at, _, bend in denominator._covaried()}
-        moving = [entry for entry in self._covaried() if entry[3]]
-        moving.sort(key=lambda entry: (-abs(entry[3]), entry))
-        return [
-            Response(*self._naming(table, at), value, slope, bends[table, at])
-            for table, at, value, slope in moving
-        ]
-
-    def _floats(self, table: int) -> list[float]:
-        algebra = self._engine.algebra(False)
-        factor = algebra.table(table, self._question.values)
-        return algebra.flat(factor, factor.scope)
-
-    def _naming(self, table: int, position: int) -> tuple[str, str, dict[str, str]]:
-        model, given = self._model, {}
-        row, state = divmod(position, model.sizes[table])
-        for parent in reversed(model.parents[table]):
-            row, at = divmod(row, model.sizes[model.index[parent]])
-            given[parent] = model.states[model.index[parent]][at]
-        return (
-            model.names[table],
-            model.states[table][state],
-            dict(reversed(given.items())),
-        )
-
-    def _covaried(self) -> Iterator[tuple[int, int, float, float]]:
-        """The table, position, value and derivative of each entry with a slope."""
-        values = {table: self._floats(table) for table in self._slopes}
-        for _, table, start, slopes in self._rows_by_spread():
-            row = values[table][start : start + len(slopes)]
-            for at, slope in enumerate(_covarying(row, slopes)):
-                yield table, start + at, row[at], slope
-
-    def _propagate(self, wide: bool) -> dict[int, list[float]]:
-        engine, pruning, question = self._engine, self._pruning, self._question
-        algebra, queries = engine.algebra(wide), list(pruning.queries.values())
-        goals, route = pruning.route(queries + engine.checks(pruning, queries))
-        values: dict[_Message, _Factor] = {}
-        leaf = functools.partial(algebra.leaf, question)
-        _follow(route, leaf, algebra.multiply, values)
-        results = [algebra.flat(values[goal], goal.kept) for goal in goals]
-        if not all(engine.total(entries, wide) for entries in results):
-            raise self._model.impossible(question)
-        if not queries:
-            return {}
-        pending = [(goals[0], algebra.stored(goals[0].kept, self._seed(results[0])))]
-        slopes = {}
-        for message, outside in pending:
-            if sides := route[message]:
-                for side, other in (sides, sides[::-1]):
-                    pending.append(
-                        (side, algebra.multiply(outside, values[other], side.kept))
-                    )
-                continue
-            table = message.tables.bit_length() - 1
-            if table in question.likelihoods:
-                own = tuple({table}.intersection(self._model.scopes[table]))
-                weights = algebra.factor(own, question.likelihoods[table])
-                weights = algebra.select(weights, question.findings)
-                outside = algebra.multiply(outside, weights, message.kept)
-            slopes[table] = list(map(float, algebra.flat(outside, message.kept)))
-        return slopes
-
-    def _seed(self, marginal: list[Any]) -> list[Any]:
-        """The quotient rule: d(N/D) = ((D - N) dN - N d(D - N)) / D**2."""
-        total, state = sum(marginal), self._state
-        if state is None:
-            return [1 / total] * len(marginal)
-        seed = [-marginal[state] / total / total] * len(marginal)
-        seed[state] = sum(marginal[:state] + marginal[state + 1 :]) / total / total
-        return seed
-
-    def _places(self, table: int) -> Sequence[int]:
-        """Where in its table each of the slopes stands."""
-        if self._question.findings.keys().isdisjoint(self._model.scopes[table]):
-            return range(len(self._slopes[table]))
-        return _agreeing(self._model, table, self._question.findings)
-
-    def _rows_by_spread(self) -> Iterator[tuple[float, int, int, Sequence[float]]]:
-        # A whole table stands in the heap, as row -1, until its spread is the largest.
-        heap = [
-            (min(0.0, min(slopes)) - max(0.0, max(slopes)), table, -1)
-            for table, slopes in self._slopes.items()
-            if self._model.sizes[table] > 1
-        ]
-        heapq.heapify(heap)
-        places: dict[int, Sequence[int]] = {}
-        while heap:
-            negative, table, row = heapq.heappop(heap)
-            spread, size = -negative, self._model.sizes[table]
-            slopes, state = self._slopes[table], self._question.findings.get(table)
-            if row < 0:
-                spreads: Iterator[float] = map(abs, slopes)
-                if state is None:
-                    runs = list(zip(*[iter(slopes)] * size))
-                    spreads = map(operator.sub, map(max, runs), map(min, runs))
-                for at, width in enumerate(spreads):
-                    heapq.heappush(heap, (-width, table, at))
-                continue
-            if table not in places:
-                places[table] = self._places(table)
-            start = places[table][row * size if state is None else row]
-            if not self._model.is_ranked(table, start):
-                continue
-            if state is not None:
-                full = [0.0] * size
-                full[state] = slopes[row]
-                yield spread, table, start - state, full
-            else:
-                yield spread, table, start, slopes[row * size : (row + 1) * size]
-
-
-def _partials(entry: _Entry | None, point: _Values) -> Iterator[tuple[str, float]]:
-    """Each term's derivative in each of its parameters."""
-    for powers, size in entry.terms.items() if entry else ():
-        for varied, power in powers:
-            factors = [
-                float(point[name]) ** (k - (name == varied)) for name, k in powers
-            ]
-            yield varied, float(size) * power * math.prod(factors)
-
-
-def _covarying(row: Sequence[float], slopes: Sequence[float]) -> list[float]:
-    """Each entry's slope, less the others' in proportion, or equally if all are 0."""
-    if len(row) == 2:
-        return [slopes[0] - slopes[1], slopes[1] - slopes[0]]
-    weighted = _sums_of_others([p * s if p else 0.0 for p, s in zip(row, slopes)])
-    return [
-        slope - (others / rest if rest else plain / (len(row) - 1))
-        for slope, others, rest, plain in zip(
-            slopes, weighted, _sums_of_others(row), _sums_of_others(slopes)
-        )
-    ]
-
-
-def _sums_of_others(values: Sequence[float]) -> list[float]:
-    """By adding, since subtracting an entry near 1 would lose the rest."""
-    before = itertools.accumulate(values, initial=0.0)
-    after = list(itertools.accumulate(reversed(values[1:]), initial=0.0))
-    return list(map(operator.add, before, reversed(after)))
-
-
-class _FractionalProgram:
-    """Minimises a / (a + b), where a and b are weighted sums of affine entries.
-
-    The quotient is below r exactly where (1 - r)*a - r*b is negative. That is linear,
-    so each row finds its own best vertex, and the vertices are never all listed.
-    """
-
-    def __init__(
-        self, entries: Sequence[_Polynomial], polytopes: Sequence[_Polytope]
-    ) -> None:
-        self._entries, self._polytopes = entries, polytopes
-
-    def below(
-        self, ratio: Fraction, own: Sequence[int], others: Sequence[int]
-    ) -> tuple[Fraction, _ExactPoint] | None:
-        """The least quotient and its point, if it is below `ratio`."""
-        a, b = self._weighted(own), self._weighted(others)
-        found = None
-        while True:
-            top, bottom = ratio.as_integer_ratio()
-            point: _ExactPoint = {}
-            for polytope in self._polytopes:
-                costs = {
-                    name: (bottom - top) * a[((name, 1),)] - top * b[((name, 1),)]
-                    for name in polytope.box
-                }
-                point |= polytope.lowest(costs)
-            part = _value_at(a, point)
-            total = part + _value_at(b, point)
-            # Where the evidence is impossible both sides are 0, so it is never chosen.
-            if part >= ratio * total:
-                return found
-            ratio = part / total
-            found = ratio, point
-
-    def _weighted(self, weights: Sequence[int]) -> dict[_Powers, Any]:
-        terms: dict[_Powers, Any] = collections.defaultdict(int)
-        for entry, weight in zip(self._entries, weights):
-            for powers, size in entry.items() if weight else ():
-                terms[powers] += size * weight
-        return terms
-
-
-_MAX_COMPONENTS = 2**20
-_SAFE_SUM = 1e-250
-
-
-class _Grid:
-    """Each table with points has an axis that numbers them.
-
-    A message has only the axes of the tables behind it: the sharing of section 6.1.
-    `points` covers every table with parameters that the queries use.
-    """
-
-    def __init__(
-        self,
-        engine: _PruningEngine,
-        pruning: _Pruning,
-        queries: list[_Query],
-        points: Mapping[int, Sequence[_Values]],
-    ) -> None:
-        self._model: _WithParameters = _model_of(engine)
-        self._engine, self._question, self._points = engine, pruning.question, points
-        self._sizes = {
-            table: len(some) for table, some in points.items() if len(some) > 1
-        }
-        self._axes = {
-            table: at for at, table in enumerate(self._sizes, len(self._model.names))
-        }
-        self._varied = sum(1 << table for table in self._sizes)
-        self.goals, self._route = pruning.route(queries)
-        for goal in self.goals:
-            _check_components(self._count(goal))
-        entries = sum(self._model.size(m.kept) * self._count(m) for m in self._route)
-        _check_size(engine.algebra(False), entries, "propagating at all these points")
-        self._tables = {table: self._entries(table) for table in points}
-        with localcontext(_WIDE):
-            self._propagate()
-
-    def tables_of(self, message: _Message) -> list[int]:
-        """The tables with several points behind a message."""
-        return sorted(_members(message.tables & self._varied))
-
-    def read(self, goal: _Message, variables: _Scope) -> list[Any]:
-        """Numbers over the variables and then the points of `tables_of`."""
-        axes = [self._axes[table] for table in self.tables_of(goal)]
-        factor, algebra = self._values[goal], self._algebra
-        with localcontext(_WIDE):
-            if not set(goal.kept).issubset(variables):
-                factor = self._multiply(
-                    factor, algebra.leaf(self._question, _ONE), variables
-                )
-            return algebra.flat(factor, (*variables, *axes))
-
-    def _count(self, message: _Message) -> int:
-        return math.prod([self._sizes[table] for table in self.tables_of(message)])
-
-    def _entries(self, table: int) -> list[Fraction]:
-        """Each entry at each point. A canonical point may make an entry negative."""
-        points, varying = self._points[table], self._model.parametric[table].entries
-        entries = []
-        for position, constant in enumerate(_fractions(self._model, table)):
-            if position in varying:
-                entries += [
-                    varying[position].substituted(point)[()] for point in points
-                ]
-            else:
-                entries += [constant] * len(points)
-        return entries
-
-    def _propagate(self) -> None:
-        extra_sizes = list(self._sizes.values())
-        self._run(self._engine.new_algebra(False, extra_sizes))
-        if self._may_underflow() and any(map(self._is_doubtful, self.goals)):
-            self._run(self._engine.new_algebra(True, extra_sizes))
-
-    def _run(self, algebra: _ListAlgebra) -> None:
-        self._algebra = algebra
-        for table, entries in self._tables.items():
-            axis = (self._axes[table],) if table in self._axes else ()
-            algebra.tables[table] = algebra.factor(
-                self._model.scopes[table] + axis, entries
-            )
-        self._values: dict[_Message, _Factor] = {}
-        leaf = functools.partial(algebra.leaf, self._question)
-        _follow(self._route, leaf, self._multiply, self._values)
-
-    def _multiply(self, left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
-        axes = [a for a in left.scope + right.scope if a >= len(self._model.names)]
-        return self._algebra.multiply(left, right, (*kept, *axes))
-
-    def _may_underflow(self) -> bool:
-        """Unless it may, a sum of 0 is truly 0, as is common where parameters are 0."""
-        least = 1.0
-        for message, sides in self._route.items():
-            if not sides:
-                entries = self._algebra.flat(
-                    self._values[message], self._values[message].scope
-                )
-                least *= min(filter(None, map(abs, entries)), default=1.0)
-        return least < _SAFE_SUM or bool(self._question.likelihoods)
-
-    def _is_doubtful(self, goal: _Message) -> bool:
-        """Whether underflow may have changed the sum at some point."""
-        return bool(min(map(abs, self.read(goal, ()))) < _SAFE_SUM)
-
-
-def _as_integers(values: Iterable[Any]) -> list[int]:
-    """Numbers of any kind, times their common denominator."""
-    ratios = [value.as_integer_ratio() for value in values]
-    scale = math.lcm(*{bottom for _, bottom in ratios})
-    return [top * (scale // bottom) for top, bottom in ratios]
-
-
-def _check_components(count: int) -> None:
-    if count > _MAX_COMPONENTS:
-        raise TableTooLarge(
-            f"too many components: about 2**{count.bit_length() - 1}, and the limit is "
-            f"{_MAX_COMPONENTS:,}; ask for fewer targets, or use fewer parameters"
-        )
-
-
 class _RoundedFormula(Formula):
     """Its coefficients come from floats, and are shown as floats."""
 
@@ -2723,14 +3088,16 @@ class _RoundedFormula(Formula):
         return max(map(abs, self._reduced()[1].values()))
 
 
-def _theorem_1_obstacle(model: _WithParameters, tables: Iterable[int]) -> str | None:
+def _theorem_1_obstacle(model: _Model, tables: Iterable[int]) -> str | None:
     """Why these tables may give a degree above one in a parameter, if they may."""
     owners: dict[str, int] = {}
     for table in tables:
-        for entry in model.parametric[table].entries.values():
-            if not _is_affine(entry.terms):
-                return f"{entry.label} = {entry.text} is not affine"
-            if derived := sorted(entry.names - model.parameters.keys()):
+        for position, entry in model.parametric[table].entries.items():
+            terms = _terms_of(entry.text)
+            if not _is_affine(terms):
+                label = _parametric_tables(model).label(table, position)
+                return f"{label} = {entry.text} is not affine"
+            if derived := sorted(_names_in(terms).difference(entry.names)):
                 return f"{derived[0]} is derived"
         for name in model.parametric[table].names:
             if owners.setdefault(name, table) != table:
@@ -2749,11 +3116,11 @@ class Components:
     """Unnormalised marginals at the canonical points, and the formulas they fix."""
 
     def __init__(
-        self, engine: _PruningEngine, symbolic: _RoutedFormulas, question: _Question
+        self, engine: _Engine, symbolic: _RoutedFormulas, question: _Question
     ) -> None:
-        self._model = model = _model_of(engine)
+        self._model = model = engine.model
         self._ring, self._question = symbolic.tables.ring, question
-        pruning = _Pruning(engine.graph, question)
+        pruning = _Pruning(model, question)
         queries = pruning.queries
         needed = _union(query.tables for query in queries.values())
         used = sorted(model.parametric.keys() & _members(needed))
@@ -2824,6 +3191,246 @@ def _coefficients(values: list[int], sizes: Sequence[int]) -> list[int]:
     return values
 
 
+class _FractionalProgram:
+    """Minimises a / (a + b), where a and b are weighted sums of affine entries.
+
+    The quotient is below r exactly where (1 - r)*a - r*b is negative. That is linear,
+    so each row finds its own best vertex, and the vertices are never all listed.
+    """
+
+    def __init__(
+        self, entries: Sequence[_Polynomial], polytopes: Sequence[_Polytope]
+    ) -> None:
+        self._entries, self._polytopes = entries, polytopes
+
+    def below(
+        self, ratio: Fraction, own: Sequence[int], others: Sequence[int]
+    ) -> tuple[Fraction, _ExactPoint] | None:
+        """The least quotient and its point, if it is below `ratio`."""
+        a, b = self._weighted(own), self._weighted(others)
+        found = None
+        while True:
+            top, bottom = ratio.as_integer_ratio()
+            point: _ExactPoint = {}
+            for polytope in self._polytopes:
+                costs = {
+                    name: (bottom - top) * a[((name, 1),)] - top * b[((name, 1),)]
+                    for name in polytope.box
+                }
+                point |= polytope.lowest(costs)
+            part = _value_at(a, point)
+            total = part + _value_at(b, point)
+            # Where the evidence is impossible both sides are 0, so it is never chosen.
+            if part >= ratio * total:
+                return found
+            ratio = part / total
+            found = ratio, point
+
+    def _weighted(self, weights: Sequence[int]) -> dict[_Powers, Any]:
+        terms: dict[_Powers, Any] = collections.defaultdict(int)
+        for entry, weight in zip(self._entries, weights):
+            for powers, size in entry.items() if weight else ():
+                terms[powers] += size * weight
+        return terms
+
+
+# For the tables that are not all estimates, such as those of gates, the rows that are.
+_RankedRows = Mapping[int, Sequence[int]]
+
+
+class Sensitivity(NamedTuple):
+    variable: str
+    state: str
+    given: dict[str, str]
+    value: float
+    derivative: float
+
+
+class Response(NamedTuple):
+    """With the entry at value + x, the answer moves by derivative*x / (1 + bend*x)."""
+
+    variable: str
+    state: str
+    given: dict[str, str]
+    value: float
+    derivative: float
+    bend: float
+
+
+def _ranked_rows(model: _Model, *by_name: Mapping[str, Sequence[int]]) -> _RankedRows:
+    return {model.index[name]: rows for some in by_name for name, rows in some.items()}
+
+
+class _Ranking:
+    """As an entry moves, the rest of its row keeps its shares."""
+
+    def __init__(self, slopes: _Slopes, ranked_rows: _RankedRows) -> None:
+        self._model, self._question = slopes.model, slopes.question
+        self._places, self._ranked_rows = slopes.places, ranked_rows
+        self._leaves = slopes.engine.leaves(False)
+        self._slopes = {
+            n: list(map(float, some)) for n, some in slopes.by_table.items()
+        }
+
+    def sensitivities(self, top: int | None) -> list[Sensitivity]:
+        """The entries of largest derivative."""
+        floats = functools.cache(self._floats)
+        wanted = math.inf if top is None else top
+        best: list[tuple[float, int, int, float]] = []
+        # No derivative exceeds the spread of its row's slopes, so most rows can go.
+        for spread, table, start, slopes in self._rows_by_spread():
+            if len(best) >= wanted and (not best or spread < best[0][0]):
+                break
+            row = floats(table)[start : start + len(slopes)]
+            for position, slope in enumerate(_covarying(row, slopes), start):
+                if slope:
+                    push = heapq.heappush if len(best) < wanted else heapq.heappushpop
+                    push(best, (abs(slope), -table, -position, slope))
+        found = {(-n, -at): slope for _, n, at, slope in sorted(best, reverse=True)}
+        for table in range(len(self._model.names)):
+            if len(found) < wanted:
+                for position in range(len(floats(table))):
+                    if self._is_ranked(table, position):
+                        found.setdefault((table, position), 0.0)
+        return [
+            Sensitivity(*self._naming(table, at), floats(table)[at], slope)
+            for (table, at), slope in itertools.islice(found.items(), top)
+        ]
+
+    def responses(self, denominator: _Ranking) -> list[Response]:
+        """Every entry that moves the answer, largest derivative first."""
+        bends = {(n, at): bend for n, at, _, bend in denominator._covaried()}
+        moving = [entry for entry in self._covaried() if entry[3]]
+        moving.sort(key=lambda entry: (-abs(entry[3]), entry))
+        return [
+            Response(*self._naming(table, at), value, slope, bends[table, at])
+            for table, at, value, slope in moving
+        ]
+
+    def _floats(self, table: int) -> list[float]:
+        factor = self._leaves.table(table, self._question.values)
+        return self._leaves.algebra.flat(factor, factor.scope)
+
+    def _naming(self, table: int, position: int) -> tuple[str, str, dict[str, str]]:
+        state, given = _parametric_tables(self._model).place(table, position)
+        return self._model.names[table], state, given
+
+    def _covaried(self) -> Iterator[tuple[int, int, float, float]]:
+        """The table, position, value and derivative of each entry with a slope."""
+        values = {table: self._floats(table) for table in self._slopes}
+        for _, table, start, slopes in self._rows_by_spread():
+            row = values[table][start : start + len(slopes)]
+            for at, slope in enumerate(_covarying(row, slopes)):
+                yield table, start + at, row[at], slope
+
+    def _is_ranked(self, table: int, position: int) -> bool:
+        rows = self._ranked_rows.get(table)
+        return rows is None or position // self._model.sizes[table] in rows
+
+    def _rows_by_spread(self) -> Iterator[tuple[float, int, int, Sequence[float]]]:
+        # A whole table stands in the heap, as row -1, until its spread is the largest.
+        heap = [
+            (min(0.0, min(slopes)) - max(0.0, max(slopes)), table, -1)
+            for table, slopes in self._slopes.items()
+            if self._model.sizes[table] > 1
+        ]
+        heapq.heapify(heap)
+        places: dict[int, Sequence[int]] = {}
+        while heap:
+            negative, table, row = heapq.heappop(heap)
+            spread, size = -negative, self._model.sizes[table]
+            slopes, state = self._slopes[table], self._question.findings.get(table)
+            if row < 0:
+                spreads: Iterator[float] = map(abs, slopes)
+                if state is None:
+                    runs = list(zip(*[iter(slopes)] * size))
+                    spreads = map(operator.sub, map(max, runs), map(min, runs))
+                for at, width in enumerate(spreads):
+                    heapq.heappush(heap, (-width, table, at))
+                continue
+            if table not in places:
+                places[table] = self._places(table)
+            start = places[table][row * size if state is None else row]
+            if not self._is_ranked(table, start):
+                continue
+            if state is not None:
+                full = [0.0] * size
+                full[state] = slopes[row]
+                yield spread, table, start - state, full
+            else:
+                yield spread, table, start, slopes[row * size : (row + 1) * size]
+
+
+def _covarying(row: Sequence[float], slopes: Sequence[float]) -> list[float]:
+    """Each entry's slope, less the others' in proportion, or equally if all are 0."""
+    if len(row) == 2:
+        return [slopes[0] - slopes[1], slopes[1] - slopes[0]]
+    weighted = _sums_of_others([p * s if p else 0.0 for p, s in zip(row, slopes)])
+    return [
+        slope - (others / rest if rest else plain / (len(row) - 1))
+        for slope, others, rest, plain in zip(
+            slopes, weighted, _sums_of_others(row), _sums_of_others(slopes)
+        )
+    ]
+
+
+def _sums_of_others(values: Sequence[float]) -> list[float]:
+    """By adding, since subtracting an entry near 1 would lose the rest."""
+    before = itertools.accumulate(values, initial=0.0)
+    after = list(itertools.accumulate(reversed(values[1:]), initial=0.0))
+    return list(map(operator.add, before, reversed(after)))
+
+
+_MAX_EXACT_MULTIPLICATIONS = 500_000
+# Making an entry exact takes about as long as this many multiplications.
+_EXACT_ENTRY_COST = 20
+
+
+class _IntegerLeaves(_NumericLeaves):
+    """Each table times a common denominator, which cancels out of any marginal."""
+
+    def table(self, table: int, values: _Values) -> _Factor:
+        scope = self.model.scopes[table]
+        return self.known.get(table) or self.factor(
+            scope, _fractions(self.model, table)
+        )
+
+    def factor(self, scope: _Scope, numbers: Sequence[Decimal | Fraction]) -> _Factor:
+        return _Factor(scope, _as_integers(numbers))
+
+
+class _VertexGrid(_Grid):
+    """No entry is negative, so each result is within a small factor of the truth."""
+
+    # The largest relative error of a quotient of sums of the results.
+    error = Fraction(0)
+
+    def _propagate(self) -> None:
+        cost, roundings, size = 0, max(self._model.sizes) + 4, self._model.size
+        for message, sides in self._route.items():
+            variables = {variable for side in sides for variable in side.kept}
+            if sides:
+                cost += size(variables) * self._count(message)
+                roundings += 2 + size(variables.difference(message.kept))
+            else:
+                cost += _EXACT_ENTRY_COST * size(message.kept)
+                roundings += 4
+        if cost <= _MAX_EXACT_MULTIPLICATIONS:
+            algebra = _Lists([*self._model.sizes, *self._sizes.values()])
+            self._run(_IntegerLeaves(self._model, algebra, False))
+        else:
+            self.error = Fraction(roundings, 2**50)
+            super()._propagate()
+
+    def _entries(self, table: int) -> list[Fraction]:
+        # Fixed values may leave an entry below 0 by a rounding error.
+        return [max(entry, Fraction(0)) for entry in super()._entries(table)]
+
+    def _least_total(self, goal: _Message) -> Any:
+        """Any one result may be all that is left at some vertex."""
+        return min(self.read(goal, goal.kept))
+
+
 class _Cluster(NamedTuple):
     """Parameters that limit one another."""
 
@@ -2849,11 +3456,10 @@ _DRAWS_FOR_CURVES = 2_000
 class _Region:
     """The product of its clusters, with the parameters that have one value apart."""
 
-    def __init__(
-        self, model: _WithParameters, ranges: Mapping[str, Any] | None
-    ) -> None:
-        self._model, self.names = model, list(model.parameters)
-        intervals = _intervals(model, ranges)
+    def __init__(self, model: _Model, ranges: Mapping[str, Any] | None) -> None:
+        self._tables = _parametric_tables(model)
+        self.names = list(self._tables.parameters)
+        intervals = _ranges(self._tables, ranges)
         self.fixed = {n: low for n, (low, high) in intervals.items() if low == high}
         self.box = {n: ends for n, ends in intervals.items() if n not in self.fixed}
         limits = self._limits()
@@ -2866,10 +3472,9 @@ class _Region:
             curves = [limit for limit in own if not _is_affine(limit)]
             self.clusters.append(_Cluster(names, polytopes, curves))
 
-    def polynomial(self, entry: _Entry) -> _Polynomial:
+    def polynomial(self, entry: _Calculation) -> _Polynomial:
         """An entry in the parameters that are free."""
-        terms = entry.substituted(self.fixed)
-        return {powers: size for powers, size in terms.items() if size}
+        return _substituted(_terms_of(entry.text), self.fixed)
 
     def touching(self, names: set[str]) -> list[_Cluster]:
         return [c for c in self.clusters if not names.isdisjoint(c.names)]
@@ -2889,7 +3494,7 @@ class _Region:
 
     def defaults(self) -> _ExactPoint:
         """The default values of each cluster for which they are feasible."""
-        declared = self._model.parameters.items()
+        declared = self._tables.parameters.items()
         given = {name: _exact(p[0]) for name, p in declared if p[0] is not None}
         point: _ExactPoint = {}
         for names, polytopes, curves in self.clusters:
@@ -2933,11 +3538,12 @@ class _Region:
     def _limits(self) -> list[_Polynomial]:
         """The entries that may be negative within the ranges, without multiples."""
         limits: dict[Any, _Polynomial] = {}
-        for table in self._model.parametric.values():
-            for entry in table.entries.values():
+        for table, parametric in self._tables.parametric.items():
+            for position, entry in parametric.entries.items():
                 terms = self.polynomial(entry)
                 if not _names_in(terms):
-                    entry.checked(self.fixed)
+                    point = dict.fromkeys(entry.names, Fraction(0)) | self.fixed
+                    self._tables.entry(table, position, point, True)  # It may refuse.
                     continue
                 unit = abs(terms[max(terms)])
                 terms = {powers: size / unit for powers, size in terms.items()}
@@ -2957,13 +3563,14 @@ class _Region:
             return True
 
 
-def _intervals(model: _WithParameters, ranges: Mapping[str, Any] | None) -> _Box:
-    for table in model.parametric.values():
-        if table.inputs != table.names:
-            raise ValueError("for derived parameters, use `propagen bounds`")
+def _ranges(tables: _ParametricTables, ranges: Mapping[str, Any] | None) -> _Box:
+    for table in tables.parametric.values():
+        for entry in table.entries.values():
+            if _names_in(_terms_of(entry.text)).difference(entry.names):
+                raise ValueError("for derived parameters, use `propagen bounds`")
     intervals = {
         name: (_exact(low), _exact(high))
-        for name, (_, low, high) in model.parameters.items()
+        for name, (_, low, high) in tables.parameters.items()
     }
     for name, ends in _items(ranges, "ranges"):
         if name not in intervals:
@@ -2996,55 +3603,6 @@ def _linked(
     return [group for name, group in groups.items() if name == group[0][0]]
 
 
-_MAX_EXACT_MULTIPLICATIONS = 500_000
-# Making an entry exact takes about as long as this many multiplications.
-_EXACT_ENTRY_COST = 20
-
-
-class _IntegerAlgebra(_ListAlgebra):
-    """Each table times a common denominator, which cancels out of any marginal."""
-
-    def table(self, table: int, values: _Values) -> _Factor:
-        scope = self.model.scopes[table]
-        return self.tables.get(table) or self.factor(
-            scope, _fractions(self.model, table)
-        )
-
-    def factor(self, scope: _Scope, numbers: Sequence[Decimal | Fraction]) -> _Factor:
-        return _Factor(scope, _as_integers(numbers))
-
-
-class _VertexGrid(_Grid):
-    """No entry is negative, so each result is within a small factor of the truth."""
-
-    # The largest relative error of a quotient of sums of the results.
-    error = Fraction(0)
-
-    def _propagate(self) -> None:
-        cost, roundings, size = 0, max(self._model.sizes) + 4, self._model.size
-        for message, sides in self._route.items():
-            variables = {variable for side in sides for variable in side.kept}
-            if sides:
-                cost += size(variables) * self._count(message)
-                roundings += 2 + size(variables.difference(message.kept))
-            else:
-                cost += _EXACT_ENTRY_COST * size(message.kept)
-                roundings += 4
-        if cost <= _MAX_EXACT_MULTIPLICATIONS:
-            self._run(_IntegerAlgebra(self._model, False, list(self._sizes.values())))
-        else:
-            self.error = Fraction(roundings, 2**50)
-            super()._propagate()
-
-    def _entries(self, table: int) -> list[Fraction]:
-        # Fixed values may leave an entry below 0 by a rounding error.
-        return [max(entry, Fraction(0)) for entry in super()._entries(table)]
-
-    def _is_doubtful(self, goal: _Message) -> bool:
-        """Any one result may be all that is left at some vertex."""
-        return bool(min(self.read(goal, goal.kept)) < _SAFE_SUM)
-
-
 # As a share of an end or of its complement: half of the promised 1e-6, which leaves
 # room for rounding.
 _BOUNDS_TOLERANCE = Fraction(5, 10**7)
@@ -3063,7 +3621,7 @@ def _subdivided_ends(
 ) -> tuple[_End, _End]:
     """`inside` is a feasible point at which the evidence is possible."""
     queries, ring = list(pruning.queries.values()), symbolic.tables.ring
-    (factor,) = pruning.solve(queries, symbolic.algebra(region.fixed))
+    (factor,) = pruning.solve(queries, symbolic.leaves(region.fixed))
     tops = _as_terms(factor.entries)
     polynomials: list[Any] = [
         {ring.unpack(key): size for key, size in terms.items() if size}
@@ -3197,12 +3755,12 @@ class _VertexSearch:
 
     def __init__(
         self,
-        engine: _PruningEngine,
+        engine: _Engine,
         pruning: _Pruning,
         region: _Region,
         inside: _ExactPoint,
     ) -> None:
-        self._engine, self._model, self._pruning = engine, _model_of(engine), pruning
+        self._engine, self._model, self._pruning = engine, engine.model, pruning
         self._question, self._inside = pruning.question, inside
         ((self._target, self._query),) = pruning.queries.items()
         # The entries with parameters that agree with the findings, by position.
@@ -3270,7 +3828,7 @@ class _VertexSearch:
         hidden = tuple(v for v in model.scopes[table] if v not in question.findings)
         scope = tuple(dict.fromkeys([target, *hidden]))
         rest = self._query.tables ^ 1 << table
-        kept = tuple(v for v in scope if self._engine.graph.mentioning[v] & rest)
+        kept = tuple(v for v in scope if self._pruning.graph.mentioning[v] & rest)
         points = self._vertices(n for n in self._polytopes if n != table)
         grid = self._grid(_Query(self._query.root, rest, kept), points)
         values = grid.read(grid.goals[0], kept)
@@ -3308,7 +3866,9 @@ class _VertexSearch:
         return _VertexGrid(self._engine, self._pruning, [query], whole)
 
     def _agreeing(self, table: int) -> list[int]:
-        return _agreeing(self._model, table, self._question.findings)
+        return _agreeing(
+            self._model.scopes[table], self._question.findings, self._model.sizes
+        )
 
     def _can_list(self, counts: Mapping[int, float]) -> bool:
         tables = self._model.parametric
@@ -3375,7 +3935,7 @@ class Bounds(NamedTuple):
 
 
 def _find_bounds(
-    engine: _PruningEngine,
+    engine: _Engine,
     symbolic: _RoutedFormulas,
     question: _Question,
     state: int,
@@ -3395,7 +3955,7 @@ def _find_bounds(
             continue
     else:
         raise model.impossible(question)
-    pruning = _Pruning(engine.graph, question._replace(values=region.fixed))
+    pruning = _Pruning(model, question._replace(values=region.fixed))
     if target in question.findings or model.sizes[target] == 1:
         low = high = _End(value, value, {})
     elif (search := _VertexSearch(engine, pruning, region, inside)).applies:
@@ -3469,15 +4029,10 @@ def _stand_ins(
 
 
 # --- This network ---------------------------------------------------------------------
-class _ThisModel(_WithFormulas, _WithAnalysis):
-    pass
-
-
-_MODEL = _ThisModel(VARIABLES, _TABLES, _messages, TARGETS, OBSERVABLES)
-PARAMETERS = _MODEL.declare(_PARAMETERS, _PARAMETRIC)
-_ENGINE = _ListChoosingEngine(_MODEL, _ListAlgebra, _ListedSweep, _SWEEP_COSTS)
-
-
-@functools.cache
-def _symbolic() -> _RoutedFormulas:
-    return _RoutedFormulas(_ENGINE, _ExactTables(_MODEL, PARAMETERS))
+_ENTRIES = _ParametricTables(VARIABLES, _TABLES, _PARAMETERS, _PARAMETRIC)
+PARAMETERS = _ENTRIES.declared()
+_MODEL = _Model(_ENTRIES, _messages, TARGETS, OBSERVABLES)
+_ENGINE = _ListChoosingEngine(_MODEL, _Lists, _Lists, _ListedSweep, _SWEEP_COSTS)
+_RANKED_ROWS = _ranked_rows(_MODEL)
+_FORMULAS = _RoutedFormulas(_PolynomialTables(_MODEL, PARAMETERS), _ENGINE.total)
+_read_lottery = functools.partial(_formula_draws, declared=PARAMETERS)

@@ -229,8 +229,13 @@ Castillo`Marginals[evidence_ : {}, targets_ : All] := answer[Castillo`Marginals,
       {variables, marginals}]]];
 
 Castillo`EvidenceProbability[evidence_ : {}] := answer[Castillo`EvidenceProbability,
-  lowestTerms[conditional[
-    Times @@ Last[unnormalized[{}, readEvidence[evidence], userValues[]]]]]];
+  Module[{findings = readEvidence[evidence], decided},
+    (* It is conditional on the decisions, and on the findings that always hold. *)
+    decided = Union[withGiven[{}],
+      Select[findings, MemberQ[$decisions, First[#]] && IntegerQ[Last[#]] &]];
+    requireDecided[First /@ findings, decided];
+    lowestTerms[conditional[
+      Times @@ Last[unnormalized[{}, findings, userValues[]]], decided]]]];
 
 (* Equation 12. *)
 Castillo`RandomEvidenceMarginal[variable_, state_, lottery_, evidence_ : {}] :=
@@ -338,7 +343,10 @@ readEvidence[evidence_] := withGiven[
 
 (* A package with given findings redefines these two. *)
 withGiven[findings_] := findings;
-conditional[total_] := total;
+conditional[total_, decided_] := total;
+
+(* One with decisions redefines this. *)
+requireDecided[targets_, findings_] := Null;
 
 readFinding[name_ -> None] := (matchLabel[name, $variables, "a variable"]; {});
 readFinding[name_ -> value_] :=
@@ -359,7 +367,7 @@ readWeights[variable_, given_] := Module[{rules},
   If[First /@ rules =!= Range[size[variable]] || !numeric[Last /@ rules] ||
       AnyTrue[Last /@ rules, isNegative],
     fail["likelihood", variable]];
-  (Last /@ rules)/Max[1, Last /@ rules]];
+  Last /@ rules];
 
 consistent[findings_] := With[{distinct = Union[findings]},
   Scan[fail["conflict", First[#]] &, repeats[First /@ distinct]];
@@ -439,7 +447,10 @@ loadTable[variable_ -> {states_, parents_, rows_}] :=
     entriesOf[variable] = entries;
     DeleteCases[entries, _Integer | _Rational]];
 
-distribution[row_] := If[numeric[row] && Total[row] =!= 1, row/Total[row], row];
+distribution[row_] := Which[
+  !numeric[row], Expand /@ row,
+  Total[row] === 1, row,
+  True, row/Total[row]];
 
 (* A step is {name, variables to sum out, names of the factors}. *)
 loadSteps[equations_] := ($steps = Join @@ (toSteps /@ equations));
@@ -471,8 +482,8 @@ $maxTerms = 10^7;
    loop, so a long chain does not recurse; and Block forgets it all afterwards. *)
 propagate[goals_, asked_, findings_, values_] := Block[{needed, relevant, result},
   requireDistributions[values];
+  requireDecided[asked, findings];
   markAncestors[Join[asked, First /@ findings]];
-  Scan[requireDecided[#, findings] &, $decisions];
   Scan[(needed[node[#]] = True) &, goals];
   Scan[
     If[TrueQ[needed[First[#]]], Scan[(needed[#] = True) &, Last[#]]] &,

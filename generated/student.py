@@ -19,7 +19,7 @@ import keyword
 import math
 import operator
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import (
     Callable, Collection, Container, Hashable, Iterable, Iterator, Mapping, Sequence,
 )
@@ -28,8 +28,8 @@ from decimal import ROUND_HALF_EVEN, Context, Decimal, localcontext
 from difflib import get_close_matches
 from enum import Enum
 from fractions import Fraction
-from itertools import chain, cycle, starmap
-from typing import Any, Literal, NamedTuple, TypeVar, TypedDict, cast, get_args
+from itertools import starmap
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar, TypedDict, get_args
 
 __all__ = [
     "OBSERVABLES", "PARAMETERS", "TARGETS", "VARIABLES", "Evidence", "Formula",
@@ -144,26 +144,32 @@ def marginals(
     state. `lottery` lists the (outcome, weight) pairs of random evidence.
     """
     if lottery is not None:
-        lottery, parameters = _MODEL.draws(lottery, parameters)
+        lottery, parameters = _read_lottery(lottery, parameters)
     question = _MODEL.question(evidence, targets, parameters, likelihoods)
     if lottery is None:
         return _ENGINE.marginals(question)
-    return _MODEL.mix(question, lottery, _ENGINE.marginals)
+    return _mix(_MODEL, question, lottery, _ENGINE.marginals)
 
 
 def evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> float:
     """P(evidence). It is 0 for impossible evidence, and below the smallest float."""
-    return float(_ENGINE.probability(_MODEL.question(evidence, (), parameters, None)))
+    return float(_probability(_MODEL.question(evidence, (), parameters, None)))
 
 
 def log_evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> float:
     """The natural logarithm of P(evidence): minus infinity only if it is impossible."""
-    total = _ENGINE.probability(_MODEL.question(evidence, (), parameters, None))
-    return float(_WIDE.create_decimal(total).ln(_WIDE))
+    return float(
+        _probability(_MODEL.question(evidence, (), parameters, None)).ln(_WIDE)
+    )
+
+
+def _probability(question: _Question) -> Decimal:
+    share = min(_MODEL.conditions.conditional(_ENGINE.total, question), Decimal(1))
+    return functools.reduce(_WIDE.multiply, map(_to_decimal, question.scales), share)
 
 
 def symbolic_marginals(
@@ -176,18 +182,20 @@ def symbolic_marginals(
 ) -> dict[str, dict[str, Formula]]:
     """Like `marginals`, as exact formulas in all but the `parameters` given."""
     if lottery is not None:
-        lottery, parameters = _MODEL.draws(lottery, parameters, symbolic=True)
+        lottery, parameters = _formula_draws(lottery, parameters, PARAMETERS, True)
     question = _MODEL.question(evidence, targets, parameters, likelihoods)
     if lottery is None:
-        return _symbolic().marginals(question)
-    return _MODEL.mix(question, lottery, _symbolic().marginals)
+        return _FORMULAS.marginals(question)
+    return _mix(_MODEL, question, lottery, _FORMULAS.marginals)
 
 
 def symbolic_evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> Formula:
     """P(evidence) as an exact polynomial in all but the `parameters` given."""
-    return _symbolic().probability(_MODEL.question(evidence, (), parameters, None))
+    question = _MODEL.question(evidence, (), parameters, None)
+    share = _MODEL.conditions.conditional(_FORMULAS.total, question)
+    return share * math.prod(question.scales) if question.scales else share
 
 
 def joint(
@@ -198,14 +206,12 @@ def joint(
     return _joint(_ENGINE, _ENGINE.pruning(question))
 
 
-def _is_plain(name: Any, state: object) -> bool:
-    """Whether a finding is spelt exactly as the network spells it."""
-    if type(name) is str is type(state) and name in _MODEL.observables:
-        return state in _MODEL.states[_MODEL.index[name]]
-    return False
+class Session:
+    """Answers a sequence of questions, computing only messages that it does not hold.
 
+    Past `max_bytes` it forgets the older ones. Give each thread a session of its own.
+    """
 
-class _NumericSession:
     def __init__(
         self,
         evidence: _ByName = None,
@@ -216,8 +222,8 @@ class _NumericSession:
         self._evidence: dict[str, Any] = {}
         self._values: dict[str, Any] = {}
         # Evidence that a numeric answer has shown to be possible together.
-        self._proven: dict[str, Any] = {}
-        self._max_bytes, self._store = max_bytes, _Store(_ENGINE.graph, max_bytes)
+        self._proven: _Question | None = None
+        self._max_bytes, self._store = max_bytes, _Store(_MODEL, max_bytes)
         self.observe(evidence)
         self.set_parameters(parameters)
 
@@ -233,19 +239,18 @@ class _NumericSession:
 
     def observe(self, evidence: _ByName) -> None:
         """Add or change findings; a missing state, such as None, retracts one."""
-        read, pairs = _Question({}, {}, {}, []), _items(evidence, "evidence")
-        if all(_is_plain(name, value) for name, value in pairs):
-            self._evidence.update(pairs)
-            return
-        for name, value in pairs:
-            _MODEL.observe(read, name, value)
-        for name, _ in pairs:
-            self._evidence.pop(_label(name), None)
-        for variable, state in read.findings.items():
-            self._evidence[_MODEL.names[variable]] = _MODEL.states[variable][state]
-        for variable, weights in read.likelihoods.items():
-            states = _MODEL.states[variable]
-            self._evidence[_MODEL.names[variable]] = dict(zip(states, weights))
+        found = {}
+        for name, value in _items(evidence, "evidence"):
+            variable = _MODEL.find(name, _MODEL.observables, "observable")
+            found[variable] = _MODEL.finding(variable, value)
+        for variable, finding in found.items():
+            name, states = _MODEL.names[variable], _MODEL.states[variable]
+            if finding is None:
+                self._evidence.pop(name, None)
+            elif isinstance(finding, list):
+                self._evidence[name] = dict(zip(states, finding))
+            else:
+                self._evidence[name] = states[finding]
 
     def retract(self, *variables: str) -> None:
         """Withdraw the findings on these variables, if there are any."""
@@ -255,24 +260,27 @@ class _NumericSession:
 
     def set_parameters(self, parameters: _ByName) -> None:
         """Change some values. Like defaults, they apply to numeric questions only."""
-        values = {**self._values, **_MODEL.values(parameters)}
-        for index, table in _MODEL.parametric.items():
-            try:
-                cast(Any, _MODEL).point(table.names, values)
-            except ValueError:  # The other values may come later.
-                continue
-            _MODEL.floats(index, values)  # This refuses negative entries.
-        self._values, self._proven = values, {}
+        values = {**self._values, **_MODEL.tables.values(parameters)}
+        defaults = {name for name, one in PARAMETERS.items() if one[0] is not None}
+        for table, parametric in _MODEL.parametric.items():
+            # Other values may come later.
+            if defaults.union(values).issuperset(parametric.names):
+                _MODEL.tables.numbers(
+                    table, values, False
+                )  # It refuses negative entries.
+        self._values, self._proven = values, None
 
     def marginals(self, *, targets: _Names = None) -> dict[str, dict[str, float]]:
-        proven, doubtful = self._proven, 0
-        for name, value in self._evidence.items():
-            if proven.get(name) != value:
-                variable = _MODEL.index[name]
-                doubtful |= _ENGINE.graph.mentioning[variable] | 1 << variable
-        answer = _ENGINE.pruned(self._numeric(targets), doubtful)
-        self._proven = self._evidence.copy()
+        pruning = self._numeric(targets)
+        answer = _ENGINE.pruned(pruning, _unproven(pruning, self._proven))
+        self._proven = pruning.question
         return answer
+
+    def symbolic_marginals(
+        self, *, targets: _Names = None, parameters: _ByName = None
+    ) -> dict[str, dict[str, Formula]]:
+        question = _MODEL.question(self._evidence, targets, parameters, None)
+        return _FORMULAS.pruned(_StoredPruning(self._store, question))
 
     def joint(self, targets: _Names) -> dict[tuple[str, ...], float]:
         return _joint(_ENGINE, self._numeric(targets))
@@ -284,29 +292,24 @@ class _NumericSession:
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds no messages, so it outlives changes to the module."""
-        return {**vars(self), "_proven": {}, "_store": self.messages_computed}
+        return {**vars(self), "_proven": None, "_store": self.messages_computed}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _store=_Store(_ENGINE.graph, state["_max_bytes"]))
+        vars(self).update(state, _store=_Store(_MODEL, state["_max_bytes"]))
         self._store.computed = state["_store"]
-
-
-class Session(_NumericSession):
-    """Answers a sequence of questions, computing only messages that it does not hold.
-
-    Past `max_bytes` it forgets the older ones. Give each thread a session of its own.
-    """
-
-    def symbolic_marginals(
-        self, *, targets: _Names = None, parameters: _ByName = None
-    ) -> dict[str, dict[str, Formula]]:
-        question = _MODEL.question(self._evidence, targets, parameters, None)
-        return _symbolic().pruned(_StoredPruning(self._store, question))
 
 
 # --- Errors, labels and numbers -------------------------------------------------------
 def _union(sets: Iterable[int]) -> int:
     return functools.reduce(operator.or_, sets, 0)
+
+
+def _members(bits: int) -> Iterator[int]:
+    """Highest first."""
+    while bits:
+        member = bits.bit_length() - 1
+        bits ^= 1 << member
+        yield member
 
 
 class ImpossibleEvidence(ValueError):
@@ -321,11 +324,13 @@ class UnknownName(ValueError):
         self.problem, self.value, self.choices, self.variable = self.args
 
     def __str__(self) -> str:
-        advice, shown = "choose from", list(map(repr, self.choices))
-        if len(shown) > 8:
-            advice, shown = "nearest:", get_close_matches(repr(self.value), shown, 4, 0)
-        advice = f"{advice} {', '.join(shown)}" if shown else "there are none"
-        return f"{self.problem}; {advice}"
+        choices = list(map(repr, self.choices))
+        if not choices:
+            return f"{self.problem}; there are none"
+        if len(choices) <= 8:
+            return f"{self.problem}; choose from {', '.join(choices)}"
+        nearest = get_close_matches(repr(self.value), choices, n=4, cutoff=0)
+        return f"{self.problem}; nearest: {', '.join(nearest)}"
 
 
 class FormulaTooLarge(ValueError):
@@ -334,14 +339,6 @@ class FormulaTooLarge(ValueError):
 
 class TableTooLarge(ValueError):
     """An answer needs a table that would not fit in memory."""
-
-
-def _members(bits: int) -> Iterator[int]:
-    """Highest first."""
-    while bits:
-        member = bits.bit_length() - 1
-        bits ^= 1 << member
-        yield member
 
 
 _Powers = tuple[tuple[str, int], ...]  # (("p", 2), ("q", 1)) stands for p**2*q.
@@ -353,9 +350,14 @@ _Lottery = Iterable[tuple[_ByName, Any]]  # Outcomes, and their weights.
 _Marginals = dict[str, dict[str, Any]]
 _Solver = Callable[..., _Marginals]
 _Values = Mapping[str, float | Fraction]  # Those of parameters.
-_Scope = tuple[int, ...]  # A table's variables. The last changes fastest.
+_Scope = tuple[Any, ...]  # The variables of a table. The last changes fastest.
+_Sizes = Sequence[int] | Mapping[Any, int]  # How many states each variable has.
+
 _ONE = -1  # The number of the second operand of a plain sum.
 _WIDE = Context(19, ROUND_HALF_EVEN, -(10**8), 10**8, traps=[])  # Never underflows.
+
+
+_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 
 
 def _items(mapping: Any, meaning: str) -> list[tuple[Any, Any]]:
@@ -373,10 +375,11 @@ def _match(value: object, labels: Sequence[str], kind: str, owner: str = "") -> 
     text = _label(value)
     loose = text.strip().casefold()
     found = [label for label in labels if label == text]
-    found = found or [label for label in labels if label.strip().casefold() == loose]
-    is_number = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*").fullmatch
-    if not found and not isinstance(value, str) and is_number(text):
-        found = [one for one in filter(is_number, labels) if float(one) == float(text)]
+    if not found:
+        found = [label for label in labels if label.strip().casefold() == loose]
+    if not found and not isinstance(value, str) and _NUMBER.fullmatch(text):
+        numbers = filter(_NUMBER.fullmatch, labels)
+        found = [label for label in numbers if float(label) == float(text)]
     if len(found) == 1:
         return labels.index(found[0])
     problem = f"{'ambiguous' if found else 'unknown'} {kind} {value!r}"
@@ -402,33 +405,172 @@ def _to_decimal(number: Decimal | Fraction) -> Decimal:
 
 def _to_float(number: Decimal | Fraction) -> float:
     """Never 0 for what is possible, so that underflow can be noticed."""
-    return float(number) or math.ulp(0) if number else 0.0
+    if not number:
+        return 0.0
+    return float(number) or math.ulp(0)
+
+
+def _rounded(numbers: Iterable[Decimal | Fraction], wide: bool) -> list[Any]:
+    return list(map(_to_decimal if wide else _to_float, numbers))
+
+
+_Finding = int | list[Fraction]  # One state, or a weight for each.
+_Translator = Callable[[object], object]  # From a caller's value to a label.
+
+
+def _finding(
+    name: str, states: Sequence[str], value: Any, translate: _Translator
+) -> _Finding | None:
+    """From a state, a list of states, or a weight for each state. None if missing."""
+    if hasattr(value, "items"):
+        weights = _weights(name, states, value.items())
+    elif isinstance(value, (list, tuple, set, frozenset)):
+        allowed = {_match(translate(one), states, "state", name) for one in value}
+        if not allowed or len(allowed) < len(value):
+            raise ValueError(
+                f"a list for {name!r} names each state that it may be in, once; "
+                "a column of cases is not evidence"
+            )
+        weights = [Fraction(state in allowed) for state in range(len(states))]
+    elif _is_missing(value := translate(value)):
+        return None
+    else:
+        return _match(value, states, "state", name)
+    is_one_state = max(weights) == sum(weights) == 1
+    return weights.index(Fraction(1)) if is_one_state else weights
+
+
+def _weights(
+    name: str, states: Sequence[str], pairs: Iterable[tuple[object, object]]
+) -> list[Fraction]:
+    weights: dict[str, Fraction] = {}
+    for label, weight in pairs:
+        state = states[_match(label, states, "state", name)]
+        if state in weights:
+            raise ValueError(f"{name}={state} already has a weight")
+        weights[state] = _exact(weight, f"the weight of {name}={state}")
+        if weights[state] < 0:
+            raise ValueError(f"the weight of {name}={state} is negative")
+    for state in states:
+        if state not in weights:
+            raise ValueError(f"every state of {name} needs a weight; {state} has none")
+    return [weights[state] for state in states]
+
+
+def _is_missing(value: object) -> bool:
+    if isinstance(value, str):
+        return not value.strip()
+    return str(value).lower() in ("none", "nan", "<na>", "nat")
+
+
+def _unchanged(value: object) -> object:
+    return value
 
 
 # --- The network, and reading arguments -----------------------------------------------
-class _Plan:
-    """Variable i has table i. The results of the steps are numbered after those."""
+class _Tables:
+    """Variable i has table i. Its rows are read when they are first needed."""
 
     def __init__(
         self,
         variables: Mapping[str, Sequence[str]],
         tables: Mapping[str, tuple[Sequence[str], str]],
+    ) -> None:
+        self.names, self.states = list(variables), list(variables.values())
+        self.index = {name: table for table, name in enumerate(variables)}
+        self.parents = [tables[name][0] for name in variables]
+        self._texts = [tables[name][1] for name in variables]
+        self.parametric: dict[int, Any] = {}  # The tables that hold parameters.
+
+    def values(self, parameters: _ByName) -> _Values:
+        """A caller's values for the parameters, checked."""
+        if given := _items(parameters, "parameters"):
+            name = given[0][0]
+            raise UnknownName(f"unknown parameter {name!r}", name, ())
+        return {}
+
+    def rows(self, table: int) -> list[str]:
+        lines = self._texts[table].strip().split("\n")
+        return [line.rpartition(":")[2] for line in lines]
+
+    def numbers(self, table: int, values: _Values, wide: bool) -> list[Any]:
+        """The entries, as floats or as wide decimals."""
+        rows = map(_row_numbers, self.rows(table), itertools.repeat(wide))
+        return list(itertools.chain.from_iterable(rows))
+
+
+@functools.lru_cache(maxsize=4096)
+def _row_numbers(text: str, wide: bool) -> list[Any]:
+    with localcontext(_WIDE):
+        entries = text.split(",")
+        row = [_to_decimal(Fraction(e)) if "/" in e else Decimal(e) for e in entries]
+        total = sum(row)
+        return _rounded([entry / total for entry in row], wide)
+
+
+_Total = TypeVar("_Total")
+
+
+class _Question(NamedTuple):
+    findings: dict[int, int]  # The state of each observed variable.
+    likelihoods: dict[int, list[Fraction]]  # A weight of at most 1 for each state.
+    scales: list[Fraction]  # What each likelihood was divided by.
+    values: _Values
+    targets: list[int]
+
+    def weigh(self, variable: int, weights: list[Fraction]) -> None:
+        scale = max(weights) or Fraction(1)
+        earlier = self.likelihoods.get(variable, [Fraction(1)] * len(weights))
+        self.likelihoods[variable] = [a * b / scale for a, b in zip(earlier, weights)]
+        self.scales.append(scale)
+
+
+class _Conditions:
+    """What every answer is conditional on. In most networks that is nothing."""
+
+    def __init__(self, tables: _Tables) -> None:
+        self.tables = tables
+        self.given: Mapping[int, int] = {}
+        self.fixed: set[int] = set()  # The given variables, and the decisions.
+
+    def completed(self, question: _Question) -> _Question:
+        return question
+
+    def conditional(
+        self, total: Callable[[_Question], _Total], question: _Question
+    ) -> _Total:
+        return total(question)
+
+    def impossible(self, question: _Question) -> ImpossibleEvidence:
+        names, states = self.tables.names, self.tables.states
+        told = [f"{names[v]}={states[v][s]}" for v, s in question.findings.items()]
+        told += [f"the weights of {names[v]}" for v in question.likelihoods]
+        listed = ", ".join(told if len(told) <= 20 else [*told[:20], "..."])
+        return ImpossibleEvidence(f"the evidence has probability zero: {listed}")
+
+
+class _Model:
+    """Variable i has table i. The results of the steps are numbered after those."""
+
+    def __init__(
+        self,
+        tables: _Tables,
         messages: Callable[..., Mapping[str, int]],
         targets: Sequence[str],
         observables: Sequence[str],
     ) -> None:
-        self.names, self.states = list(variables), list(variables.values())
+        self.tables, self.parametric = tables, tables.parametric
+        self.names, self.states, self.index = tables.names, tables.states, tables.index
         self.sizes = list(map(len, self.states))
-        self.index = {name: index for index, name in enumerate(variables)}
         self.targets = {name: self.index[name] for name in targets}
         self.observables = {name: self.index[name] for name in observables}
-        self.parents, self.texts = zip(*[tables[name] for name in variables])
+        self.translators: list[_Translator] = [_unchanged] * len(self.names)
+        self.conditions = _Conditions(tables)
         self.scopes: dict[int, _Scope] = {_ONE: ()}
-        for index, parents in enumerate(self.parents):
-            family = [*map(self.index.__getitem__, parents), index]
-            self.scopes[index] = tuple(v for v in family if self.sizes[v] > 1)
+        for table, parents in enumerate(tables.parents):
+            family = [self.index[parent] for parent in parents] + [table]
+            self.scopes[table] = tuple(v for v in family if self.sizes[v] > 1)
         self.operands: dict[int, tuple[int, int]] = {}
-        self.depths = dict.fromkeys(self.scopes, 0)
         marginals = messages(self.index, self._record)
         self.roots = {self.index[name]: marginals[name] for name in marginals}
         self.total = max(self.operands)
@@ -437,51 +579,28 @@ class _Plan:
         step = len(self.names) + len(self.operands)
         kept = {*self.scopes[left], *self.scopes[right]} - {self.index[v] for v in over}
         self.operands[step], self.scopes[step] = (left, right), tuple(sorted(kept))
-        self.depths[step] = 1 + max(self.depths[left], self.depths[right])
         return step
 
     def size(self, variables: Iterable[int]) -> int:
         return math.prod(map(self.sizes.__getitem__, variables))
 
-    def rows(self, table: int) -> Iterable[str]:
-        return (row.rpartition(":")[2] for row in self.texts[table].strip().split("\n"))
+    def needed(self, targets: Iterable[int]) -> list[int]:
+        """The tables and steps behind the total and some marginals, in order."""
+        needed = {self.total, *(self.roots[target] for target in targets)}
+        for step, operands in reversed(self.operands.items()):
+            if step in needed:
+                needed.update(operands)
+        return sorted(needed)
 
-    def decimals(self, table: int, values: _Values) -> Iterable[Decimal]:
-        return (entry for row in self.rows(table) for entry in _decimal_row(row))
-
-    def floats(self, table: int, values: _Values) -> list[float]:
-        return list(map(_to_float, self.decimals(table, values)))
-
-
-@functools.lru_cache(maxsize=4096)
-def _decimal_row(text: str) -> list[Decimal]:
-    with localcontext(_WIDE):
-        entries = text.split(",")
-        row = [_to_decimal(Fraction(e)) if "/" in e else Decimal(e) for e in entries]
-        total = sum(row)
-        return [entry / total for entry in row]
-
-
-def _positions(scope: _Scope, order: _Scope, sizes: Sequence[int]) -> list[int]:
-    """Where a table's entries stand, as `order` runs through its joint states."""
-    strides, stride, found = {}, 1, [0]
-    for variable in reversed(scope):
-        strides[variable], stride = stride, stride * sizes[variable]
-    for variable in reversed(order):
-        moves = [state * strides.get(variable, 0) for state in range(sizes[variable])]
-        found = [move + start for move in moves for start in found]
-    return found
-
-
-class _Question(NamedTuple):
-    findings: dict[int, int]  # The state of each observed variable.
-    likelihoods: dict[int, list[Fraction]]  # A weight of at most 1 for each state.
-    values: _Values
-    targets: list[int]
-
-
-class _Arguments(_Plan):
-    parametric: Mapping[int, Any] = {}  # The tables that hold parameters.
+    def products(
+        self, left: _Scope, right: _Scope, kept: _Scope
+    ) -> list[list[tuple[int, int]]]:
+        """For each entry of a step, the positions of the pairs that it adds up."""
+        summed = tuple(sorted({*left, *right}.difference(kept)))
+        lefts = _positions(left, kept + summed, self.sizes)
+        pairs = list(zip(lefts, _positions(right, kept + summed, self.sizes)))
+        length = self.size(summed)
+        return [pairs[at : at + length] for at in range(0, len(pairs), length)]
 
     def question(
         self, evidence: _ByName, targets: _Names, parameters: _ByName, weights: _ByName
@@ -490,369 +609,174 @@ class _Arguments(_Plan):
         if targets is not None:
             names = [targets] if isinstance(targets, (str, int)) else targets
             chosen = [self.find(name, self.targets, "target") for name in names]
-        question = _Question({}, {}, self.values(parameters), chosen)
+        question = _Question({}, {}, [], self.tables.values(parameters), chosen)
+        unusual = []
         for name, value in _items(evidence, "evidence"):
             try:
                 variable = self.observables[name]
                 question.findings[variable] = self.states[variable].index(value)
             except (KeyError, TypeError, ValueError):
-                self.observe(question, name, value)
+                unusual.append((name, value))
+        for name, value in unusual:
+            self._observe(question, name, value)
         for name, row in _items(weights, "likelihoods"):
-            self.weigh(question, self.find(name, self.observables, "observable"), row)
-        return question
+            variable = self.find(name, self.observables, "observable")
+            pairs = _items(row, f"the likelihood of {name!r}")
+            question.weigh(variable, _weights(name, self.states[variable], pairs))
+        return self.conditions.completed(question)
+
+    def _observe(self, question: _Question, name: object, value: object) -> None:
+        if name not in self.observables and name in self.index and _is_missing(value):
+            return
+        variable = self.find(name, self.observables, "observable")
+        found = self.finding(variable, value)
+        if isinstance(found, list):
+            question.weigh(variable, found)
+        elif found is not None:
+            earlier = question.findings.setdefault(variable, found)
+            if earlier != found:
+                raise ValueError(f"{self.names[variable]} is observed in two states")
 
     def find(self, name: object, allowed: Mapping[str, int], role: str) -> int:
-        if (text := _label(name)) in allowed:
+        text = _label(name)
+        if text in allowed:
             return allowed[text]
-        left_out = f"{text!r} was left out: generate again with --{role} {text}"
-        problem = left_out if text in self.index else f"unknown variable {name!r}"
-        raise UnknownName(problem, name, allowed, text)
+        if text in self.index:
+            raise UnknownName(f"{text!r} is not among the {role}s", name, allowed, text)
+        try:
+            return list(allowed.values())[_match(name, list(allowed), "variable")]
+        except UnknownName as error:
+            raise UnknownName(error.problem, name, error.choices, text) from None
+
+    def finding(self, variable: int, value: object) -> Any:
+        name, states = self.names[variable], self.states[variable]
+        if isinstance(value, str) and value in states:
+            return states.index(value)
+        return _finding(name, states, value, self.translators[variable])
 
     def state(self, variable: int, value: object) -> int:
         return _match(value, self.states[variable], "state", self.names[variable])
 
-    def observe(self, question: _Question, name: object, value: Any) -> None:
-        missing = [""] if isinstance(value, str) else ["none", "nan", "<na>", "nat"]
-        if str(value).strip().lower() in missing and _label(name) in self.index:
-            return
-        variable = self.find(name, self.observables, "observable")
-        if isinstance(value, (list, tuple, set, frozenset)) and value:
-            allowed = {self.state(variable, one) for one in value}
-            value = {s: at in allowed for at, s in enumerate(self.states[variable])}
-        if isinstance(value, Mapping):
-            self.weigh(question, variable, value)
-        else:
-            question.findings[variable] = self.state(variable, value)
-
-    def weigh(self, question: _Question, variable: int, weights: _ByName) -> None:
-        meaning = f"the likelihood of {self.names[variable]!r}"
-        pairs, states = _items(weights, meaning), range(self.sizes[variable])
-        given = {self.state(variable, s): _exact(w, meaning) for s, w in pairs}
-        if not len(pairs) == len(given) == len(states) or min(given.values()) < 0:
-            raise ValueError(f"{meaning} needs a weight, not negative, for each state")
-        scale = max(Fraction(1), *given.values())
-        earlier = question.likelihoods.get(variable) or [Fraction(1) for _ in states]
-        question.likelihoods[variable] = [earlier[s] * given[s] / scale for s in states]
-
-    def values(self, parameters: _ByName) -> _Values:
-        for name, _ in _items(parameters, "parameters"):
-            raise UnknownName(f"unknown parameter {name!r}", name, ())
-        return {}
-
     def impossible(self, question: _Question) -> ImpossibleEvidence:
-        findings = question.findings.items()
-        told = [f"{self.names[v]}={self.states[v][state]}" for v, state in findings]
-        told += [f"the weights of {self.names[v]}" for v in question.likelihoods]
-        listed = ", ".join(told[:20]) + (", ..." if len(told) > 20 else "")
-        return ImpossibleEvidence(f"the evidence has probability zero: {listed}")
+        return self.conditions.impossible(question)
 
 
-class _Model(_Arguments):
-    def draws(self, lottery: _Lottery, values: _ByName) -> tuple[_Lottery, _ByName]:
-        """The lottery with its weights checked, and the values that the tables take."""
-        try:
-            pairs = [(outcome, _exact(weight)) for outcome, weight in lottery]
-        except (TypeError, ValueError):
-            raise ValueError("a lottery lists (outcome, weight) pairs") from None
-        total = sum(weight for _, weight in pairs)  # Three floats of 1/3 miss 1.
-        if not 1 - 1e-12 < total < 1 + 1e-12 or any(w < 0 for _, w in pairs):
-            raise ValueError("a lottery's weights must sum to 1, and not be negative")
-        return [(outcome, weight / total) for outcome, weight in pairs], values
-
-    def mix(self, question: _Question, draws: _Lottery, solve: _Solver) -> _Marginals:
-        """Equation 12: the answers under each outcome, weighted and added."""
-        outcomes = [dict(map(self.finding, _items(o, "outcomes"))) for o, _ in draws]
-        distinct = {frozenset(outcome.items()) for outcome in outcomes}
-        if len(distinct) < len(outcomes) or len(set(map(frozenset, outcomes))) > 1:
-            raise ValueError("outcomes must be distinct, and over the same variables")
-        mixed: _Marginals = {}
-        for outcome, (_, weight) in zip(outcomes, draws):
-            case = question._replace(findings=question.findings | outcome)
-            if weight and not question.findings.items() <= case.findings.items():
-                raise self.impossible(question._replace(findings=outcome))
-            for name, marginal in solve(case).items() if weight else ():
-                sums = mixed.get(name) or dict.fromkeys(marginal, 0)
-                mixed[name] = {s: sums[s] + marginal[s] * weight for s in marginal}
-        return mixed
-
-    def finding(self, pair: tuple[object, object]) -> tuple[int, int]:
-        variable = self.find(pair[0], self.observables, "observable")
-        return variable, self.state(variable, pair[1])
+def _positions(scope: _Scope, order: _Scope, sizes: _Sizes) -> list[int]:
+    """Where a table's entries stand, as `order` runs through its joint states."""
+    strides, stride, found = {}, 1, [0]
+    for variable in reversed(scope):
+        strides[variable] = stride
+        stride *= sizes[variable]
+    for variable in reversed(order):
+        moves = [state * strides.get(variable, 0) for state in range(sizes[variable])]
+        found = [move + start for move in moves for start in found]
+    return found
 
 
-# --- Running the steps ----------------------------------------------------------------
-# No factor exceeds 1, so underflow moves a sum by less than 1e-315. If the evidence is
-# this likely, that spoils no answer. Nor can products of entries above _TINY underflow.
-_LIKELY, _TINY = 1e-15, 1e-150
-_Reader = Callable[[int, _Values], Iterable[Any]]  # Gives the entries of a table.
-_Converter = Callable[[Fraction], Any]  # Gives the same kind of number.
-_Swept = tuple[float | Decimal, _Marginals]  # P(evidence), and the marginals.
-_Result = TypeVar("_Result")
+def _agreeing(scope: _Scope, findings: Mapping[int, int], sizes: _Sizes) -> list[int]:
+    """Where a table's entries stand that agree with the findings."""
+    start = 0
+    for variable in scope:
+        start = start * sizes[variable] + findings.get(variable, 0)
+    free = tuple(variable for variable in scope if variable not in findings)
+    return [start + at for at in _positions(scope, free, sizes)]
 
 
-def _safely(attempt: Callable[[bool], _Result]) -> _Result:
-    """Try in floats, and in wide numbers if those report that they may underflow."""
-    with suppress(FloatingPointError):
-        return attempt(False)
-    with localcontext(_WIDE):
-        return attempt(True)
+def _draws(lottery: _Lottery) -> _Lottery:
+    """The lottery, with its weights checked."""
+    try:
+        pairs = [(outcome, _exact(weight)) for outcome, weight in lottery]
+    except (TypeError, ValueError):
+        raise ValueError("a lottery lists (outcome, weight) pairs") from None
+    total = sum(weight for _, weight in pairs)  # Three floats of 1/3 miss 1.
+    if not 1 - 1e-12 < total < 1 + 1e-12 or any(weight < 0 for _, weight in pairs):
+        raise ValueError("a lottery's weights must sum to 1, and not be negative")
+    return [(outcome, weight / total) for outcome, weight in pairs]
 
 
-class _Engine:
-    def __init__(self, model: _Model, sweep: Callable[..., Callable[..., _Swept]]):
-        kinds = (model.floats, _to_float), (model.decimals, _to_decimal)
-        self._sweep = functools.cache(lambda wide: sweep(model, *kinds[wide]))
-        self.model = model
-
-    def marginals(self, question: _Question) -> _Marginals:
-        total, marginals = _safely(lambda wide: self._sweep(wide)(question))
-        if not total:
-            raise self.model.impossible(question)
-        return marginals
-
-    def probability(self, question: _Question) -> float | Decimal:
-        total, _ = _safely(lambda wide: self._sweep(wide)(question))
-        return min(total, 1) if question.findings or question.likelihoods else 1.0
-
-
-_Sum = tuple[int, ...]  # A cell, and then the two cells of each of 1 to 4 products.
-
-
-class _ListedSweep:
-    """Lists once the products that are not 0, and runs them over one list of cells.
-
-    Cells 0 and 1 hold 0 and 1. Equal entries share a cell, and so do equal sums.
-    """
-
-    def __init__(self, model: _Model, read: _Reader, number: _Converter) -> None:
-        self._model, self._read, self._number = model, read, number
-        self._start = [number(Fraction(0)), number(Fraction(1))]
-        self._cells = defaultdict(list, {_ONE: [1]})  # Of each table or step, in order.
-        self._by_state = [self._add_table(table) for table in range(len(model.names))]
-        self._sums = {s: self._add_step(s, *both) for s, both in model.operands.items()}
-        self._levels = functools.lru_cache(maxsize=200)(self._arrange)
-
-    def _add_table(self, table: int) -> list[list[int]]:
-        model, cells = self._model, self._cells[table]
-        by_state: list[dict[object, int]] = [{} for _ in model.states[table]]
-        # Entries with parameters may all differ. Each question fills them in.
-        distinct = range(1, 1 + model.size(model.scopes[table]))
-        entries = distinct if table in model.parametric else self._read(table, {})
-        for entry, known in zip(entries, cycle(by_state)):
-            if entry and entry not in known:
-                known[entry] = len(self._start)
-                self._start.append(entry)
-            cells.append(known.get(entry, 0))
-        return [list(known.values()) for known in by_state]
-
-    def _add_step(self, step: int, left: int, right: int) -> list[_Sum]:
-        model, scopes, cells, sums = self._model, self._model.scopes, self._cells, []
-        summed = tuple(sorted({*scopes[left], *scopes[right]}.difference(scopes[step])))
-        order, count, sizes = scopes[step] + summed, model.size(summed), model.sizes
-        lefts, rights = (_positions(scopes[s], order, sizes) for s in (left, right))
-        products = [(cells[left][a], cells[right][b]) for a, b in zip(lefts, rights)]
-        known: dict[tuple[int, ...], int] = {(): 0}
-        for at in range(0, len(products), count):
-            factors = tuple(chain(*sorted(filter(all, products[at : at + count]))))
-            if factors not in known:
-                cell = known[factors] = len(self._start)
-                self._start.append(self._start[0])
-                sums += [(cell, *factors[k : k + 8]) for k in range(0, len(factors), 8)]
-            cells[step].append(known[factors])
-        return sums
-
-    def _arrange(self, *targets: int) -> list[list[list[_Sum]]]:
-        """The sums that the targets need: those that can run together, by length."""
-        needed = {self._model.total, *map(self._model.roots.__getitem__, targets)}
-        levels: dict[int, list[list[_Sum]]] = defaultdict(lambda: [[], [], [], []])
-        for step in (step for step in reversed(self._sums) if step in needed):
-            needed.update(self._model.operands[step])
-            by_length = levels[self._model.depths[step]]
-            for one in self._sums[step]:
-                by_length[len(one) // 2 - 1].append(one)
-        return [levels[depth] for depth in range(1 + max(levels, default=0))]
-
-    def _run(self, question: _Question, read: _Reader) -> list[Any]:
-        return self._apply(self._enter(question, read), self._levels(*question.targets))
-
-    def _apply(self, x: list[Any], levels: list[list[list[_Sum]]]) -> list[Any]:
-        for ones, twos, threes, fours in levels:
-            for cell, a, b in ones:
-                x[cell] = x[a] * x[b]
-            for cell, a, b, c, d in twos:
-                x[cell] = x[a] * x[b] + x[c] * x[d]
-            for cell, a, b, c, d, e, f in threes:
-                x[cell] = x[a] * x[b] + x[c] * x[d] + x[e] * x[f]
-            for cell, a, b, c, d, e, f, g, h in fours:  # A longer sum has several.
-                x[cell] += x[a] * x[b] + x[c] * x[d] + x[e] * x[f] + x[g] * x[h]
-        return x
-
-    def _enter(self, question: _Question, read: _Reader) -> list[Any]:
-        x = self._start.copy()
-        for table in self._model.parametric:
-            first, last = self._cells[table][0], self._cells[table][-1]
-            x[first : last + 1] = read(table, question.values)
-        for variable, weights in question.likelihoods.items():
-            for state, weight in enumerate(map(self._number, weights)):
-                for cell in self._by_state[variable][state]:
-                    x += x[cell], weight  # The check for underflow must see both.
-                    x[cell] *= weight
-        for variable, observed in question.findings.items():
-            for state, cells in enumerate(self._by_state[variable]):
-                for cell in cells if state != observed else ():
-                    x[cell] = x[0]
-        return x
-
-    def __call__(self, question: _Question) -> _Swept:
-        model, x, marginals = self._model, self._run(question, self._read), {}
-        chance = x[self._cells[model.total][0]]
-        if type(chance) is float and chance < _LIKELY and min(filter(None, x)) < _TINY:
-            raise FloatingPointError
-        for target in question.targets if chance else ():
-            cells, total, marginal = self._cells[model.roots[target]], x[0], {}
-            for cell in cells:
-                total += x[cell]
-            for state, cell in zip(model.states[target], cells):
-                marginal[state] = float(x[cell] / total)
-            marginals[model.names[target]] = marginal
-        return chance, marginals
+def _mix(
+    model: _Model, question: _Question, draws: _Lottery, solve: _Solver
+) -> _Marginals:
+    """Equation 12: the answers under each outcome, weighted and added."""
+    outcomes = [_outcome(model, outcome) for outcome, _ in draws]
+    distinct = {frozenset(outcome.items()) for outcome in outcomes}
+    if len(distinct) < len(outcomes) or len(set(map(frozenset, outcomes))) > 1:
+        raise ValueError("outcomes must be distinct, and over the same variables")
+    mixed: _Marginals = {}
+    for outcome, (_, weight) in zip(outcomes, draws):
+        if not weight:
+            continue
+        if any(question.findings.get(v, s) != s for v, s in outcome.items()):
+            raise model.impossible(question._replace(findings=outcome))
+        case = question._replace(findings=question.findings | outcome)
+        for name, marginal in solve(model.conditions.completed(case)).items():
+            sums = mixed.get(name) or dict.fromkeys(marginal, 0)
+            mixed[name] = {s: sums[s] + marginal[s] * weight for s in marginal}
+    return mixed
 
 
-# --- Leaving out what a question does not need ----------------------------------------
-_Entries = Any  # Those of one table, in the form that its algebra chooses.
-_Picker = Callable[[Sequence[Any]], Sequence[Any]]
-_SHORT_SUM = 6  # Up to this many terms, a call to `sum` costs more than it saves.
+def _outcome(model: _Model, outcome: _ByName) -> dict[int, int]:
+    states = {}
+    for name, value in _items(outcome, "outcomes"):
+        variable = model.find(name, model.observables, "observable")
+        states[variable] = model.state(variable, model.translators[variable](value))
+    return states
 
 
+# --- The engine -----------------------------------------------------------------------
 class _Factor(NamedTuple):
+    """A table or a message. Its algebra chooses the form of the entries."""
+
     scope: _Scope
-    entries: _Entries
+    entries: Any
 
 
 _new_factor = functools.partial(tuple.__new__, _Factor)  # Quicker than _Factor(...).
 
 
-class _Layout(NamedTuple):
-    """How one side of a product is cut into lines, which are then summed."""
-
-    pick: _Picker  # Lists its entries, line after line.
-    length: int
-    spread: _Picker  # Lists, for each entry of the product, its line.
-
-    def lines(self, entries: Sequence[Any]) -> Sequence[Any]:
-        return self.spread(list(zip(*[iter(self.pick(entries))] * self.length)))
+class _Keeping(Protocol):
+    @property
+    def kept(self) -> _Scope: ...
 
 
-_Layouts = dict[tuple[_Scope, _Scope, _Scope], list[_Layout]]
+_Key = TypeVar("_Key", bound=_Keeping)
+_Value = TypeVar("_Value")
 
 
-class _Algebra:
-    """Tables as flat lists of anything with + and *. Subclasses choose the numbers."""
-
-    def __init__(self, model: _Model, extra_sizes: Sequence[int] = ()) -> None:
-        self.model, self.sizes = model, [*model.sizes, *extra_sizes]
-        self.layouts: _Layouts = {}
-
-    def table(self, table: int, values: _Values) -> _Factor:
-        raise NotImplementedError
-
-    def factor(self, scope: _Scope, numbers: Sequence[Fraction]) -> _Factor:
-        raise NotImplementedError
-
-    def leaf(self, question: _Question, table: int) -> _Factor:
-        """A table of the network with the evidence applied, less the observed axes."""
-        if table == _ONE:
-            return self.factor((), [Fraction(1)])
-        factor = self.table(table, question.values)
-        if weights := question.likelihoods.get(table):
-            scope = (table,) if len(weights) > 1 else ()
-            factor = self.multiply(factor, self.factor(scope, weights), factor.scope)
-        if question.findings.keys().isdisjoint(factor.scope):
-            return factor
-        return self.select(factor, question.findings)
-
-    def select(self, factor: _Factor, findings: dict[int, int]) -> _Factor:
-        start, free = 0, tuple(v for v in factor.scope if v not in findings)
-        for variable in factor.scope:
-            start = start * self.sizes[variable] + findings.get(variable, 0)
-        places = _positions(factor.scope, free, self.sizes)
-        return _Factor(free, [factor.entries[start + at] for at in places])
-
-    def multiply(self, left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
-        """The product of two tables, summed over the variables that are not kept."""
-        key = left.scope, right.scope, kept
-        one, other = self.layouts.get(key) or self._lay_out(*key)
-        if one.length > _SHORT_SUM:
-            # map(map, ...) is quick, but beyond what type checkers can follow.
-            each: Any = map
-            rows, columns = one.lines(left.entries), other.lines(right.entries)
-            sums = map(sum, each(map, itertools.repeat(operator.mul), rows, columns))
-            return _new_factor((kept, list(sums)))
-        lefts, rights = one.pick(left.entries), other.pick(right.entries)
-        total: Any = None
-        for at in range(one.length):  # The first term of every sum, then the next.
-            term = slice(at, None, one.length)
-            terms = map(
-                operator.mul, one.spread(lefts[term]), other.spread(rights[term])
-            )
-            total = map(operator.add, total, terms) if at else terms
-        return _new_factor((kept, list(total)))
-
-    def lines(self, left: _Factor, right: _Factor, kept: _Scope) -> list[Sequence[Any]]:
-        """For each side and each entry of a product, the factors in its sum."""
-        key = left.scope, right.scope, kept
-        one, other = self.layouts.get(key) or self._lay_out(*key)
-        return [one.lines(left.entries), other.lines(right.entries)]
-
-    def _lay_out(self, left: _Scope, right: _Scope, kept: _Scope) -> list[_Layout]:
-        summed = tuple(sorted({*left, *right}.difference(kept)))
-        layouts, size = [], 0
-        for scope in (left, right):
-            own = tuple(variable for variable in kept if variable in scope)
-            places = _positions(scope, own + summed, self.sizes)
-            order = _positions(own, kept, self.sizes)
-            layouts.append(
-                _Layout(_picker(places), self.model.size(summed), _picker(order))
-            )
-            size += len(places) + len(order)
-        if size < 10_000 and len(self.layouts) < 20_000:
-            self.layouts[left, right, kept] = layouts
-        return layouts
-
-
-def _picker(places: list[int]) -> _Picker:
-    """A quick function that lists a sequence's items at these places."""
-    if places == list(range(len(places))):
-        return operator.itemgetter(slice(len(places)))
-    return operator.itemgetter(*places)
+def _forward(
+    route: Mapping[_Key, Sequence[_Key]],
+    leaf: Callable[[_Key], _Value],
+    multiply: Callable[[_Value, _Value, _Scope], _Value],
+    values: dict[_Key, _Value],
+) -> dict[_Key, _Value]:
+    """Adds the value of each step: a leaf, or the product of two earlier steps."""
+    for step, sides in route.items():
+        if sides:
+            values[step] = multiply(values[sides[0]], values[sides[1]], step.kept)
+        else:
+            values[step] = leaf(step)
+    return values
 
 
 _TableSet = int  # Bit i is set if table i is a member.
 
 
 class _Graph:
-    """For each variable and each step, some sets of tables."""
+    """For each variable, some sets of tables. Table i belongs to variable i."""
 
-    def __init__(self, model: _Model) -> None:
-        self.model, variables = model, range(len(model.names))
-        self.table_count = len(variables)
-        parents = {v: set(model.scopes[v]) - {v} for v in variables}
-        self.mentioning = [0 for _ in variables]
-        self.ancestry = [0 for _ in variables]  # Its own table, and its ancestors'.
+    def __init__(self, scopes: Sequence[_Scope]) -> None:
+        self.scopes = scopes
+        self.mentioning = [0 for _ in scopes]
+        self.ancestry = [0 for _ in scopes]  # Its own table, and its ancestors'.
+        parents = {table: set(scope) - {table} for table, scope in enumerate(scopes)}
         for table in graphlib.TopologicalSorter(parents).static_order():
             self.ancestry[table] = self.ancestral(parents[table]) | 1 << table
-            for variable in model.scopes[table]:
+            for variable in scopes[table]:
                 self.mentioning[variable] |= 1 << table
-        self.behind = {_ONE: 0} | {table: 1 << table for table in variables}
-        for step, (left, right) in model.operands.items():
-            self.behind[step] = self.behind[left] | self.behind[right]
 
     def ancestral(self, variables: Iterable[int]) -> _TableSet:
         """The tables of other variables are barren: they sum to 1."""
         return _union(map(self.ancestry.__getitem__, variables))
-
-
-_graph_of = functools.cache(_Graph)
 
 
 class _Piece(NamedTuple):
@@ -861,15 +785,17 @@ class _Piece(NamedTuple):
 
 
 class _Relevance:
-    """The findings d-separate the tables into pieces.
+    """The observed variables d-separate the tables into pieces. Weighted ones do not.
 
     A piece that a target is separated from is a common factor of the numerator and
     the denominator of its marginal. It matters only if it is zero.
     """
 
-    def __init__(self, graph: _Graph, question: _Question) -> None:
-        self.graph, self.question = graph, question
-        self.informed = graph.ancestral([*question.findings, *question.likelihoods])
+    def __init__(
+        self, graph: _Graph, observed: Collection[int], weighted: Collection[int]
+    ) -> None:
+        self.graph, self.observed = graph, observed
+        self.informed = graph.ancestral([*observed, *weighted])
 
     def tables_for(self, targets: Collection[int]) -> _TableSet:
         """What the joint marginal of some unobserved targets depends on."""
@@ -878,196 +804,106 @@ class _Relevance:
 
     def piece(self, start: _TableSet, among: _TableSet) -> _Piece:
         """The tables that unobserved variables connect with those of the start."""
-        scopes, mentioning = self.graph.model.scopes, self.graph.mentioning
-        findings, touching, left = self.question.findings, start, among
+        scopes, mentioning = self.graph.scopes, self.graph.mentioning
+        observed, touching, left = self.observed, start, among
         while frontier := touching & left:
             table = frontier.bit_length() - 1
             left ^= 1 << table
             for variable in scopes[table]:
-                if variable not in findings:
+                if variable not in observed:
                     touching |= mentioning[variable]
         return _Piece(among ^ left, touching)
 
 
-@functools.lru_cache(maxsize=4096)
-def _float_row(text: str) -> list[float]:
-    return list(map(_to_float, _decimal_row(text)))
+@functools.cache
+def _graph_of(model: _Model) -> _Graph:
+    return _Graph([model.scopes[table] for table in range(len(model.names))])
 
 
-def _floats(model: _Model, table: int, values: _Values) -> list[float]:
-    """As `model.floats`, but quicker for a large table, whose rows often repeat."""
-    if table in model.parametric:
-        return model.floats(table, values)
-    return list(chain.from_iterable(map(_float_row, model.rows(table))))
+# No factor exceeds 1, so underflow moves a sum by less than about 1e-315. If a total is
+# at least this, every share of it that is at least this keeps its digits.
+_LEAST_TOTAL = 1e-150
+
+_Result = TypeVar("_Result")
 
 
-class _ListAlgebra(_Algebra):
-    """Wide numbers are for use under `_safely`."""
+def _check_total(total: object) -> None:
+    if isinstance(total, float) and total < _LEAST_TOTAL:
+        raise FloatingPointError
 
-    ENTRY_BYTES = 100  # With what multiplying it takes.
 
-    def __init__(
-        self, model: _Model, wide: bool, extra_sizes: Sequence[int] = ()
-    ) -> None:
-        super().__init__(model, extra_sizes)
-        self.wide = wide
-        self.tables: dict[int, _Factor] = {}  # Those that never change.
+def _safely(attempt: Callable[[bool], _Result]) -> _Result:
+    """Tries in floats, and again in wide numbers if a total fails its check."""
+    with suppress(FloatingPointError):
+        return attempt(False)
+    with localcontext(_WIDE):
+        return attempt(True)
+
+
+class _Algebra(Protocol):
+    """A way to hold tables, and to multiply them."""
+
+    ENTRY_BYTES: int
+    sizes: _Sizes
+
+    def stored(self, scope: _Scope, numbers: Iterable[Any], /) -> _Factor: ...
+
+    def flat(self, factor: _Factor, order: _Scope, /) -> list[Any]:
+        """The entries, with the variables in this order."""
+
+    def select(self, factor: _Factor, findings: Mapping[Any, int], /) -> _Factor:
+        """The entries that agree with the findings, without the observed axes."""
+
+    def multiply(self, left: _Factor, right: _Factor, kept: _Scope, /) -> _Factor:
+        """The product, summed over the variables that are not kept."""
+
+
+class _Leaves:
+    """Where a forward pass starts. Subclasses choose the kind of number."""
+
+    def __init__(self, model: _Model, algebra: _Algebra, kind: str) -> None:
+        self.model, self.algebra, self.kind = model, algebra, kind
 
     def table(self, table: int, values: _Values) -> _Factor:
-        if table in self.tables:
-            return self.tables[table]
-        floats = functools.partial(_floats, self.model)
-        read = self.model.decimals if self.wide else floats
-        factor = self.stored(self.model.scopes[table], read(table, values))
+        raise NotImplementedError
+
+    def factor(self, scope: _Scope, numbers: Sequence[Fraction]) -> _Factor:
+        raise NotImplementedError
+
+    def leaf(self, question: _Question, table: int) -> _Factor:
+        """A table with the evidence applied, less the observed axes."""
+        if table == _ONE:
+            return self.factor((), [Fraction(1)])
+        factor = self.table(table, question.values)
+        if table in question.likelihoods:
+            weights = self.weights(question, table)
+            factor = self.algebra.multiply(factor, weights, factor.scope)
+        if question.findings.keys().isdisjoint(factor.scope):
+            return factor
+        return self.algebra.select(factor, question.findings)
+
+    def weights(self, question: _Question, variable: int) -> _Factor:
+        weights = question.likelihoods[variable]
+        return self.factor((variable,) if len(weights) > 1 else (), weights)
+
+
+class _NumericLeaves(_Leaves):
+    def __init__(self, model: _Model, algebra: _Algebra, wide: bool) -> None:
+        super().__init__(model, algebra, "wide" if wide else "floats")
+        self.wide = wide
+        self.known: dict[int, _Factor] = {}  # The tables that never change.
+
+    def table(self, table: int, values: _Values) -> _Factor:
+        if table in self.known:
+            return self.known[table]
+        numbers = self.model.tables.numbers(table, values, self.wide)
+        factor = self.algebra.stored(self.model.scopes[table], numbers)
         if table not in self.model.parametric:
-            self.tables[table] = factor
+            self.known[table] = factor
         return factor
 
     def factor(self, scope: _Scope, numbers: Sequence[Decimal | Fraction]) -> _Factor:
-        return self.stored(scope, map(_to_decimal if self.wide else _to_float, numbers))
-
-    def stored(self, scope: _Scope, numbers: Iterable[Any]) -> _Factor:
-        """A table of floats, or of decimals if this algebra is wide."""
-        return _Factor(scope, list(numbers))
-
-    def flat(self, factor: _Factor, order: _Scope) -> list[Any]:
-        """A table's entries with its variables in this order."""
-        return [
-            factor.entries[at] for at in _positions(factor.scope, order, self.sizes)
-        ]
-
-
-class _Query(NamedTuple):
-    """The product of some tables behind a step, with all but `kept` summed out."""
-
-    root: int
-    tables: _TableSet
-    kept: _Scope = ()
-    is_planned: bool = False  # Whether the plan itself keeps just those at the root.
-
-
-class _Message(NamedTuple):
-    """The product of some of a query's tables, summed down to what the rest need."""
-
-    tables: _TableSet
-    kept: _Scope
-    context: int  # What else went into it, if it outlives the question.
-
-
-# Each message, after the two that it is the product of. A single table has none.
-_Route = dict[_Message, list[_Message]]
-_Placed = tuple[_Message, int]  # With the step, or the table, that gives it.
-# As _Message(...), in a third of the time.
-_new_message = functools.partial(tuple.__new__, _Message)
-_Value = TypeVar("_Value")
-
-
-class _Pruning(_Relevance):
-    """Variable elimination (Butz, Oliveira and Madsen), in the order of the plan."""
-
-    versions: Sequence[_TableSet] = ()  # By these, a session tells its messages apart.
-
-    @functools.cached_property
-    def queries(self) -> dict[int, _Query]:
-        """One for each target that is not observed."""
-        roots, question = self.graph.model.roots, self.question
-        hidden = [t for t in question.targets if t not in question.findings]
-        return {
-            target: _Query(roots[target], tables, (target,), True)
-            for target, tables in zip(hidden, self.tables_for_each(hidden))
-        }
-
-    def tables_for_each(self, targets: list[int]) -> Iterator[_TableSet]:
-        """As `tables_for` each one alone, but no piece is sought twice."""
-        pieces: list[_Piece] = []
-        unexplored = self.informed
-        for target in targets:
-            ancestry = self.graph.ancestry[target]
-            tables = ancestry & ~self.informed
-            reached = tables | 1 << target
-            while starts := unexplored & (ancestry if tables else reached):
-                pieces.append(self.piece(starts & -starts, unexplored))
-                unexplored ^= pieces[-1].tables
-            for piece in pieces:
-                if piece.touching & reached:
-                    tables |= piece.tables
-            yield tables
-
-    def solve(self, queries: list[_Query], algebra: _Algebra) -> list[_Factor]:
-        goals, route = self.route(queries)
-        values: dict[_Message, _Factor] = {}
-        leaf = functools.partial(algebra.leaf, self.question)
-        _follow(route, leaf, algebra.multiply, values)
-        return [values[goal] for goal in goals]
-
-    def route(
-        self, queries: Iterable[_Query], known: Container[_Message] = ()
-    ) -> tuple[list[_Message], _Route]:
-        """Each query's last message, and the way there from those that are known."""
-        operands, behind = self.graph.model.operands, self.graph.behind
-        goals: list[_Message] = []
-        route: _Route = {}
-        for query in queries:
-            pending, backwards = [self._message(query, query.root, query.tables)], []
-            goals.append(pending[0][0])
-            for message, step in pending:  # It grows as each message's sides are found.
-                if message in known or message in route:
-                    continue
-                if step not in operands:
-                    route[message] = []
-                    continue
-                left, right = operands[step]
-                on_left = message.tables & behind[left]
-                one = self._message(query, left, on_left)
-                other = self._message(query, right, message.tables ^ on_left)
-                pending += one, other
-                backwards.append((message, [one[0], other[0]]))
-            route.update(reversed(backwards))
-        return goals, route
-
-    def _message(self, query: _Query, step: int, tables: _TableSet) -> _Placed:
-        """The message of some tables behind a step, and where the plan makes it."""
-        graph, findings = self.graph, self.question.findings
-        context = 0
-        for version in self.versions:
-            context = context << graph.table_count | version & tables
-        if tables.bit_count() < 2:
-            step = tables.bit_length() - 1
-            kept = graph.model.scopes[step]
-            if not findings.keys().isdisjoint(kept):
-                kept = tuple([v for v in kept if v not in findings])
-            return _new_message((tables, kept, context)), step
-        operands, behind = graph.model.operands, graph.behind
-        while True:  # Skip the steps that have all of the tables on one side.
-            left, right = operands[step]
-            on_left = tables & behind[left]
-            if on_left and on_left != tables:
-                break
-            step = left if on_left else right
-        variables, targets = graph.model.scopes[step], query.kept
-        if targets and not query.is_planned:
-            variables = tuple(sorted({*variables, *targets}))
-        kept, outside = (), query.tables ^ tables
-        for variable in variables:
-            mentioning = graph.mentioning[variable]
-            is_needed = mentioning & outside or variable in targets
-            if is_needed and mentioning & tables and variable not in findings:
-                kept += (variable,)
-        return _new_message((tables, kept, context)), step
-
-
-def _follow(
-    route: _Route,
-    leaf: Callable[[int], _Value],
-    multiply: Callable[[_Value, _Value, _Scope], _Value],
-    values: dict[_Message, _Value],
-) -> None:
-    """Add the value of each message of a route."""
-    for message, sides in route.items():
-        if sides:
-            values[message] = multiply(values[sides[0]], values[sides[1]], message.kept)
-        else:
-            values[message] = leaf(message.tables.bit_length() - 1)
+        return self.algebra.stored(scope, _rounded(numbers, self.wide))
 
 
 class _Rows(NamedTuple):
@@ -1109,8 +945,8 @@ class _Possibility:
         return doubts
 
     def _read(self, table: int) -> _Rows:
-        model, texts = self._model, list(self._model.rows(table))
-        distinct = {text: _float_row(text) for text in set(texts)}
+        model, texts = self._model, self._model.tables.rows(table)
+        distinct = {text: _row_numbers(text, False) for text in set(texts)}
         if table in model.parametric:  # Any entry may be 0 for some values.
             distinct = dict.fromkeys(distinct, [0.0] * model.sizes[table])
         columns = enumerate(zip(*distinct.values()))
@@ -1121,10 +957,151 @@ class _Possibility:
         )
 
 
+class _Query(NamedTuple):
+    """The product of some tables behind a step, with all but `kept` summed out."""
+
+    root: int
+    tables: _TableSet
+    kept: _Scope = ()
+    is_planned: bool = False  # Whether the plan itself keeps just those at the root.
+
+
+class _Message(NamedTuple):
+    """The product of some of a query's tables, summed down to what the rest need."""
+
+    tables: _TableSet
+    kept: _Scope
+    context: int  # What else went into it, if it outlives the question.
+
+    @property
+    def table(self) -> int:
+        """That of a leaf."""
+        return self.tables.bit_length() - 1
+
+
+# Each message, after the two that it is the product of. A single table has none.
+_Route = dict[_Message, list[_Message]]
+_Placed = tuple[_Message, int]  # With the step, or the table, that gives it.
+# As _Message(...), in a third of the time.
+_new_message = functools.partial(tuple.__new__, _Message)
+
+
+@functools.cache
+def _tables_behind(model: _Model) -> dict[int, _TableSet]:
+    behind = {_ONE: 0} | {table: 1 << table for table in range(len(model.names))}
+    for step, (left, right) in model.operands.items():
+        behind[step] = behind[left] | behind[right]
+    return behind
+
+
+class _Pruning(_Relevance):
+    """Variable elimination (Butz, Oliveira and Madsen), in the order of the plan."""
+
+    versions: Sequence[_TableSet] = ()  # By these, a session tells its messages apart.
+
+    def __init__(self, model: _Model, question: _Question) -> None:
+        super().__init__(_graph_of(model), question.findings, question.likelihoods)
+        self.model, self.question, self.behind = model, question, _tables_behind(model)
+
+    @functools.cached_property
+    def queries(self) -> dict[int, _Query]:
+        """One for each target that is not observed."""
+        roots, question = self.model.roots, self.question
+        hidden = [t for t in question.targets if t not in question.findings]
+        return {
+            target: _Query(roots[target], tables, (target,), True)
+            for target, tables in zip(hidden, self.tables_for_each(hidden))
+        }
+
+    def tables_for_each(self, targets: list[int]) -> Iterator[_TableSet]:
+        """As `tables_for` each one alone, but no piece is sought twice."""
+        pieces: list[_Piece] = []
+        unexplored = self.informed
+        for target in targets:
+            ancestry = self.graph.ancestry[target]
+            tables = ancestry & ~self.informed
+            reached = tables | 1 << target
+            while starts := unexplored & (ancestry if tables else reached):
+                pieces.append(self.piece(starts & -starts, unexplored))
+                unexplored ^= pieces[-1].tables
+            for piece in pieces:
+                if piece.touching & reached:
+                    tables |= piece.tables
+            yield tables
+
+    def solve(self, queries: list[_Query], leaves: _Leaves) -> list[_Factor]:
+        goals, route = self.route(queries)
+        values = self.follow(route, leaves, {})
+        return [values[goal] for goal in goals]
+
+    def follow(
+        self, route: _Route, leaves: _Leaves, values: dict[_Message, _Factor]
+    ) -> dict[_Message, _Factor]:
+        def leaf(message: _Message) -> _Factor:
+            return leaves.leaf(self.question, message.table)
+
+        return _forward(route, leaf, leaves.algebra.multiply, values)
+
+    def route(
+        self, queries: Iterable[_Query], known: Container[_Message] = ()
+    ) -> tuple[list[_Message], _Route]:
+        """Each query's last message, and the way there from those that are known."""
+        operands, behind = self.model.operands, self.behind
+        goals: list[_Message] = []
+        route: _Route = {}
+        for query in queries:
+            pending, backwards = [self._message(query, query.root, query.tables)], []
+            goals.append(pending[0][0])
+            for message, step in pending:  # It grows as each message's sides are found.
+                if message in known or message in route:
+                    continue
+                if step not in operands:
+                    route[message] = []
+                    continue
+                left, right = operands[step]
+                on_left = message.tables & behind[left]
+                one = self._message(query, left, on_left)
+                other = self._message(query, right, message.tables ^ on_left)
+                pending += one, other
+                backwards.append((message, [one[0], other[0]]))
+            route.update(reversed(backwards))
+        return goals, route
+
+    def _message(self, query: _Query, step: int, tables: _TableSet) -> _Placed:
+        """The message of some tables behind a step, and where the plan makes it."""
+        graph, findings = self.graph, self.question.findings
+        context = 0
+        for version in self.versions:
+            context = context << len(graph.scopes) | version & tables
+        if tables.bit_count() < 2:
+            step = tables.bit_length() - 1
+            kept = self.model.scopes[step]
+            if not findings.keys().isdisjoint(kept):
+                kept = tuple([v for v in kept if v not in findings])
+            return _new_message((tables, kept, context)), step
+        operands, behind = self.model.operands, self.behind
+        while True:  # Skip the steps that have all of the tables on one side.
+            left, right = operands[step]
+            on_left = tables & behind[left]
+            if on_left and on_left != tables:
+                break
+            step = left if on_left else right
+        variables, targets = self.model.scopes[step], query.kept
+        if targets and not query.is_planned:
+            variables = tuple(sorted({*variables, *targets}))
+        kept, outside = (), query.tables ^ tables
+        for variable in variables:
+            mentioning = graph.mentioning[variable]
+            is_needed = mentioning & outside or variable in targets
+            if is_needed and mentioning & tables and variable not in findings:
+                kept += (variable,)
+        return _new_message((tables, kept, context)), step
+
+
 _MAX_QUESTION_BYTES = 1_000_000_000
 
 
-def _check_size(algebra: _ListAlgebra, entries: int, what: str) -> None:
+def _check_size(algebra: _Algebra, entries: int, what: str) -> None:
     if entries * algebra.ENTRY_BYTES > _MAX_QUESTION_BYTES:
         raise TableTooLarge(
             f"{what} takes tables of {entries:,} entries, and at most "
@@ -1134,27 +1111,30 @@ def _check_size(algebra: _ListAlgebra, entries: int, what: str) -> None:
 
 _EVERY_TABLE = -1
 
+_AlgebraKind = Callable[[_Sizes], _Algebra]
 
-class _PruningEngine(_Engine):
+
+class _Engine:
     new_pruning: type[_Pruning] = _Pruning
 
-    def __init__(self, model: _Model, algebra: type[_ListAlgebra]) -> None:
-        self.model, self.new_algebra = model, functools.partial(algebra, model)
-        self.algebra: Callable[[bool], _ListAlgebra] = functools.cache(self.new_algebra)
+    def __init__(self, model: _Model, floats: _AlgebraKind, wide: _AlgebraKind) -> None:
+        self.model, self._algebras = model, {False: floats, True: wide}
+        self.leaves: Callable[[bool], _NumericLeaves] = functools.cache(self.new_leaves)
         self._possibility = _Possibility(model)
 
-    @property
-    def graph(self) -> _Graph:
-        return _graph_of(self.model)
+    def new_leaves(self, wide: bool, extra_sizes: Sequence[int] = ()) -> _NumericLeaves:
+        """Extra axes are numbered after the variables."""
+        algebra = self._algebras[wide]([*self.model.sizes, *extra_sizes])
+        return _NumericLeaves(self.model, algebra, wide)
 
     def pruning(self, question: _Question) -> _Pruning:
         self.check_values(question)
-        return self.new_pruning(self.graph, question)
+        return self.new_pruning(self.model, question)
 
     def check_values(self, question: _Question) -> None:
         """Values that make an entry negative are refused even if it is not needed."""
         for table in self.model.parametric:
-            self.model.floats(table, question.values)
+            self.model.tables.numbers(table, question.values, False)
 
     def marginals(self, question: _Question) -> _Marginals:
         return self.pruned(self.pruning(question))
@@ -1181,38 +1161,37 @@ class _PruningEngine(_Engine):
         asked = queries + self.checks(pruning, queries, doubtful)
 
         def attempt(wide: bool) -> list[list[float]]:
-            algebra, tables = self.algebra(wide), []
-            for query, factor in zip(asked, pruning.solve(asked, algebra)):
-                entries = algebra.flat(factor, query.kept or factor.scope)
-                total = self.total(entries, wide)
-                if not total:
-                    raise self.model.impossible(pruning.question)
+            leaves, tables = self.leaves(wide), []
+            for query, factor in zip(asked, pruning.solve(asked, leaves)):
+                entries = leaves.algebra.flat(factor, query.kept or factor.scope)
+                total = self.possible_sum(entries, pruning.question)
                 tables.append([float(entry / total) for entry in entries])
             return tables
 
         return _safely(attempt)[: len(queries)]
 
-    def probability(self, question: _Question) -> float | Decimal:
-        return self.pruned_probability(self.pruning(question))
+    def possible_sum(self, entries: list[Any], question: _Question) -> Any:
+        total = sum(entries)
+        _check_total(total)
+        if not total:
+            raise self.model.impossible(question)
+        return total
 
-    def pruned_probability(self, pruning: _Pruning) -> float | Decimal:
+    def total(self, question: _Question) -> Decimal:
+        """The probability of the evidence, before the scales of its likelihoods."""
+        return self.pruned_total(self.pruning(question))
+
+    def pruned_total(self, pruning: _Pruning) -> Decimal:
         query = _Query(self.model.total, pruning.informed)
 
-        def attempt(wide: bool) -> float | Decimal:
-            algebra = self.algebra(wide)
-            (factor,) = pruning.solve([query], algebra)
-            entries = algebra.flat(factor, factor.scope)
-            total: float | Decimal = self.total(entries, wide)
-            return total
+        def attempt(wide: bool) -> Decimal:
+            leaves = self.leaves(wide)
+            (factor,) = pruning.solve([query], leaves)
+            total = sum(leaves.algebra.flat(factor, factor.scope))
+            _check_total(total)
+            return _WIDE.create_decimal(total)
 
-        return min(_safely(attempt), 1)
-
-    def total(self, entries: list[Any], wide: bool) -> Any:
-        """The sum of a table's entries, unless underflow may have spoilt one."""
-        total = sum(entries)
-        if not wide and total < _LIKELY and min(entries) < _TINY * _TINY:
-            raise FloatingPointError
-        return total
+        return _safely(attempt)
 
     def checks(
         self,
@@ -1239,79 +1218,10 @@ class _PruningEngine(_Engine):
         return [_Query(self.model.total, pruning.piece(doubts, unused).tables)]
 
 
-_FEW_TARGETS = 4
-
-
-class _ChoosingEngine(_PruningEngine):
-    """Pruning skips what is barren or observed, but takes time for each table left.
-
-    `sweep_costs` says how many tables take as long as a sweep does, for a few targets
-    and for more. The choice never depends on a clock, so answers repeat to the bit.
-    """
-
-    def __init__(
-        self,
-        model: _Model,
-        algebra: type[_ListAlgebra],
-        sweep: Callable[..., Callable[..., _Swept]],
-        sweep_costs: tuple[int, int],
-    ) -> None:
-        super().__init__(model, algebra)
-        self._sweeping = _Engine(model, sweep)
-        self._few_cost, self._full_cost = sweep_costs
-
-    def marginals(self, question: _Question) -> _Marginals:
-        cost = self._full_cost
-        if len(question.targets) <= _FEW_TARGETS:
-            cost = self._few_cost
-        pruning = self._with_few_tables(question, cost)
-        if pruning and self.has_few_products(pruning, pruning.queries.values(), cost):
-            self.check_values(question)  # A sweep reads every table anyway.
-            return self.pruned(pruning)
-        return self._sweeping.marginals(question)
-
-    def probability(self, question: _Question) -> float | Decimal:
-        pruning, cost = self.new_pruning(self.graph, question), max(self._few_cost, 4)
-        query = _Query(self.model.total, pruning.informed)
-        is_small = query.tables.bit_count() < cost
-        if is_small and self.has_few_products(pruning, [query], cost):
-            self.check_values(question)
-            return self.pruned_probability(pruning)
-        return self._sweeping.probability(question)
-
-    def has_few_products(
-        self, pruning: _Pruning, queries: Iterable[_Query], cost: int
-    ) -> bool:
-        """With arrays, pruning's arithmetic is never slower than the sweep's."""
-        return True
-
-    def _with_few_tables(self, question: _Question, cost: int) -> _Pruning | None:
-        count, variables = len(question.targets), len(self.model.names)
-        if cost < max(7, count):  # Too quick to be worth a look at the evidence.
-            return None
-        # Many targets need messages in all three directions at each step.
-        affordable = cost / min(3, (count + 1) / 2)
-        pruning = self.new_pruning(self.graph, question)
-        if 2 * count > variables:
-            # A sweep makes better use of zeros, so there must be much to remove.
-            is_barren = 2 * pruning.informed.bit_count() < variables
-            removes = is_barren or self._cuts(question, _EVERY_TABLE)
-            return pruning if removes and affordable > 5 * variables else None
-        needed = pruning.informed | self.graph.ancestral(question.targets)
-        if needed.bit_count() >= affordable and self._cuts(question, pruning.informed):
-            needed = _union([query.tables for query in pruning.queries.values()])
-        return pruning if needed.bit_count() < affordable else None
-
-    def _cuts(self, question: _Question, among: _TableSet) -> bool:
-        """Whether a finding has children there. One on a leaf separates nothing."""
-        mentioning = self.graph.mentioning
-        return any((mentioning[v] & among).bit_count() > 1 for v in question.findings)
-
-
 _MAX_JOINT_STATES = 2**20
 
 
-def _joint(engine: _PruningEngine, pruning: _Pruning) -> dict[tuple[str, ...], float]:
+def _joint(engine: _Engine, pruning: _Pruning) -> dict[tuple[str, ...], float]:
     """Messages carry the targets along, so they need not share a clique."""
     model, findings = engine.model, pruning.question.findings
     targets = pruning.question.targets
@@ -1325,11 +1235,11 @@ def _joint(engine: _PruningEngine, pruning: _Pruning) -> dict[tuple[str, ...], f
     hidden = tuple(t for t in targets if t not in findings and model.sizes[t] > 1)
     tables = pruning.tables_for(hidden)
     root = model.roots[hidden[0]] if hidden else model.total
-    if tables & ~engine.graph.behind[root]:  # The network is not connected.
+    if tables & ~pruning.behind[root]:  # The network is not connected.
         root = model.total
     query = _Query(root, tables, hidden)
     entries = sum(model.size(message.kept) for message in pruning.route([query])[1])
-    _check_size(engine.algebra(False), entries, "this joint distribution")
+    _check_size(engine.leaves(False).algebra, entries, "this joint distribution")
     (shares,) = engine.conditionals(pruning, [query])
     states = [model.states[target] for target in targets]
     agreeing = [
@@ -1341,7 +1251,188 @@ def _joint(engine: _PruningEngine, pruning: _Pruning) -> dict[tuple[str, ...], f
     return distribution
 
 
-_PRODUCTS_PER_TABLE = 50  # These take as long as pruning spends on a table.
+# --- Multiplying tables ---------------------------------------------------------------
+_Picker = Callable[[Sequence[Any]], Sequence[Any]]
+
+_SHORT_SUM = 6  # Up to this many terms, a call to `sum` costs more than it saves.
+
+
+class _Layout(NamedTuple):
+    """How one side of a product is cut into lines, which are then summed."""
+
+    pick: _Picker  # Lists its entries, line after line.
+    length: int
+    spread: _Picker  # Lists, for each entry of the product, its line.
+
+    def lines(self, entries: Sequence[Any]) -> Sequence[Any]:
+        in_turn = [iter(self.pick(entries))] * self.length
+        return self.spread(list(zip(*in_turn)))
+
+
+_Layouts = dict[tuple[_Scope, _Scope, _Scope], list[_Layout]]
+
+
+class _Lists:
+    """The entries may be anything with + and *."""
+
+    ENTRY_BYTES = 100  # With what multiplying it takes.
+
+    def __init__(self, sizes: _Sizes) -> None:
+        self.sizes = sizes
+        self.layouts: _Layouts = {}
+
+    def stored(self, scope: _Scope, numbers: Iterable[Any]) -> _Factor:
+        return _Factor(scope, list(numbers))
+
+    def flat(self, factor: _Factor, order: _Scope) -> list[Any]:
+        places = _positions(factor.scope, order, self.sizes)
+        return [factor.entries[at] for at in places]
+
+    def select(self, factor: _Factor, findings: Mapping[Any, int]) -> _Factor:
+        free = tuple(v for v in factor.scope if v not in findings)
+        places = _agreeing(factor.scope, findings, self.sizes)
+        return _Factor(free, [factor.entries[at] for at in places])
+
+    def multiply(self, left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
+        key = left.scope, right.scope, kept
+        one, other = self.layouts.get(key) or self._lay_out(*key)
+        if one.length > _SHORT_SUM:
+            # map(map, ...) is quick, but beyond what type checkers can follow.
+            each: Any = map
+            rows, columns = one.lines(left.entries), other.lines(right.entries)
+            sums = map(sum, each(map, itertools.repeat(operator.mul), rows, columns))
+            return _new_factor((kept, list(sums)))
+        lefts, rights = one.pick(left.entries), other.pick(right.entries)
+        total: Any = None
+        for at in range(one.length):  # The first term of every sum, then the next.
+            term = slice(at, None, one.length)
+            factors = one.spread(lefts[term]), other.spread(rights[term])
+            terms = map(operator.mul, *factors)
+            total = map(operator.add, total, terms) if at else terms
+        return _new_factor((kept, list(total)))
+
+    def lines(self, left: _Factor, right: _Factor, kept: _Scope) -> list[Sequence[Any]]:
+        """For each side and each entry of a product, the factors in its sum."""
+        key = left.scope, right.scope, kept
+        one, other = self.layouts.get(key) or self._lay_out(*key)
+        return [one.lines(left.entries), other.lines(right.entries)]
+
+    def _lay_out(self, left: _Scope, right: _Scope, kept: _Scope) -> list[_Layout]:
+        summed = tuple(sorted({*left, *right}.difference(kept)))
+        length = math.prod([self.sizes[variable] for variable in summed])
+        layouts, size = [], 0
+        for scope in (left, right):
+            own = tuple(variable for variable in kept if variable in scope)
+            places = _positions(scope, own + summed, self.sizes)
+            order = _positions(own, kept, self.sizes)
+            layouts.append(_Layout(_picker(places), length, _picker(order)))
+            size += len(places) + len(order)
+        if size < 10_000 and len(self.layouts) < 20_000:
+            self.layouts[left, right, kept] = layouts
+        return layouts
+
+
+def _picker(places: list[int]) -> _Picker:
+    """A quick function that lists a sequence's items at these places."""
+    if places == list(range(len(places))):
+        return operator.itemgetter(slice(len(places)))
+    return operator.itemgetter(*places)
+
+
+# --- Running every step ---------------------------------------------------------------
+_Swept = tuple[float | Decimal, _Marginals]  # P(evidence), and the marginals.
+_SweepKind = Callable[[_Model, bool], Callable[[_Question], _Swept]]
+
+
+class _Sweeper:
+    """Keeps a sweep in floats, and one in wide numbers once that is needed."""
+
+    def __init__(self, model: _Model, kind: _SweepKind) -> None:
+        self.model = model
+        self._sweep = functools.cache(functools.partial(kind, model))
+
+    def marginals(self, question: _Question) -> _Marginals:
+        total, marginals = _safely(lambda wide: self._sweep(wide)(question))
+        if not total:
+            raise self.model.impossible(question)
+        return marginals
+
+    def total(self, question: _Question) -> Decimal:
+        """The probability of the evidence, before the scales of its likelihoods."""
+        total, _ = _safely(lambda wide: self._sweep(wide)(question))
+        is_empty = not (question.findings or question.likelihoods)
+        return _WIDE.create_decimal(1 if is_empty else total)
+
+
+_FEW_TARGETS = 4
+_PRODUCTS_PER_TABLE = 50  # Listed ones take as long as pruning spends on a table.
+
+
+class _ChoosingEngine(_Engine):
+    """Pruning skips what is barren or observed, but takes time for each table left.
+
+    `sweep_costs` says how many tables take as long as a sweep does, for a few targets
+    and for more. The choice never depends on a clock, so answers repeat to the bit.
+    """
+
+    def __init__(
+        self,
+        model: _Model,
+        floats: _AlgebraKind,
+        wide: _AlgebraKind,
+        sweep: _SweepKind,
+        sweep_costs: tuple[int, int],
+    ) -> None:
+        super().__init__(model, floats, wide)
+        self._sweeper = _Sweeper(model, sweep)
+        self._few_cost, self._full_cost = sweep_costs
+
+    def marginals(self, question: _Question) -> _Marginals:
+        cost = self._full_cost
+        if len(question.targets) <= _FEW_TARGETS:
+            cost = self._few_cost
+        pruning = self._with_few_tables(question, cost)
+        if pruning and self.has_few_products(pruning, pruning.queries.values(), cost):
+            self.check_values(question)  # A sweep reads every table anyway.
+            return self.pruned(pruning)
+        return self._sweeper.marginals(question)
+
+    def total(self, question: _Question) -> Decimal:
+        pruning, cost = self.new_pruning(self.model, question), max(self._few_cost, 4)
+        query = _Query(self.model.total, pruning.informed)
+        is_small = query.tables.bit_count() < cost
+        if is_small and self.has_few_products(pruning, [query], cost):
+            self.check_values(question)
+            return self.pruned_total(pruning)
+        return self._sweeper.total(question)
+
+    def has_few_products(
+        self, pruning: _Pruning, queries: Iterable[_Query], cost: int
+    ) -> bool:
+        """With arrays, pruning's arithmetic is never slower than the sweep's."""
+        return True
+
+    def _with_few_tables(self, question: _Question, cost: int) -> _Pruning | None:
+        count, variables = len(question.targets), len(self.model.names)
+        if cost < max(7, count):  # Too quick to be worth a look at the evidence.
+            return None
+        # Many targets need messages in all three directions at each step.
+        affordable = cost / min(3, (count + 1) / 2)
+        pruning = self.new_pruning(self.model, question)
+        if 2 * count > variables:
+            # A sweep makes better use of zeros, so there must be much to remove.
+            is_barren = 2 * pruning.informed.bit_count() < variables
+            removes = is_barren or self._cuts(question, _EVERY_TABLE)
+            return pruning if removes and affordable > 5 * variables else None
+        needed = pruning.informed | pruning.graph.ancestral(question.targets)
+        if needed.bit_count() >= affordable and self._cuts(question, pruning.informed):
+            needed = _union([query.tables for query in pruning.queries.values()])
+        return pruning if needed.bit_count() < affordable else None
+
+    def _cuts(self, question: _Question, among: _TableSet) -> bool:
+        """Whether a finding has children there. One on a leaf separates nothing."""
+        mentioning = _graph_of(self.model).mentioning
+        return any((mentioning[v] & among).bit_count() > 1 for v in question.findings)
 
 
 class _ListChoosingEngine(_ChoosingEngine):
@@ -1355,6 +1446,114 @@ class _ListChoosingEngine(_ChoosingEngine):
             joined = {*sides[0].kept, *sides[1].kept}
             products += _PRODUCTS_PER_TABLE + self.model.size(joined)
         return products < _PRODUCTS_PER_TABLE * cost
+
+
+_Sum = tuple[int, ...]  # A cell, and then the two cells of each of 1 to 4 products.
+_Stage = list[list[_Sum]]  # Sums that can run in any order, by their length.
+
+
+class _ListedSweep:
+    """Lists once the products that are not 0, and runs them over one list of cells.
+
+    Cells 0 and 1 hold 0 and 1. Equal entries share a cell, and so do equal sums.
+    """
+
+    def __init__(self, model: _Model, wide: bool) -> None:
+        self._model, self._wide = model, wide
+        self._start = _rounded([Fraction(0), Fraction(1)], wide)
+        self._cells = {_ONE: [1]}  # Those of each table or step, in order.
+        self._depths = dict.fromkeys(model.scopes, 0)
+        self._by_state = [self._add_table(table) for table in range(len(model.names))]
+        self._sums = {step: self._add_step(step) for step in model.operands}
+        self._stages = functools.lru_cache(maxsize=200)(self._arrange)
+
+    def _add_table(self, table: int) -> list[list[int]]:
+        """Returns the table's cells for each state of its own variable."""
+        model, cells = self._model, self._cells.setdefault(table, [])
+        if table in model.parametric:  # Stand-ins, which each question replaces.
+            entries: list[Any] = list(range(1, 1 + model.size(model.scopes[table])))
+        else:
+            entries = model.tables.numbers(table, {}, self._wide)
+        by_state: list[dict[object, int]] = [{} for _ in model.states[table]]
+        for entry, known in zip(entries, itertools.cycle(by_state)):
+            if entry and entry not in known:
+                known[entry] = len(self._start)
+                self._start.append(entry)
+            cells.append(known.get(entry, 0))
+        return [list(known.values()) for known in by_state]
+
+    def _add_step(self, step: int) -> list[_Sum]:
+        (left, right), scopes = self._model.operands[step], self._model.scopes
+        self._depths[step] = 1 + max(self._depths[left], self._depths[right])
+        lefts, rights = self._cells[left], self._cells[right]
+        cells, sums = self._cells.setdefault(step, []), []
+        known: dict[tuple[int, ...], int] = {(): 0}
+        for pairs in self._model.products(scopes[left], scopes[right], scopes[step]):
+            nonzero = [
+                (lefts[a], rights[b]) for a, b in pairs if lefts[a] and rights[b]
+            ]
+            factors = tuple(itertools.chain.from_iterable(sorted(nonzero)))
+            if factors not in known:
+                cell = known[factors] = len(self._start)
+                self._start.append(self._start[0])
+                for at in range(0, len(factors), 8):
+                    sums.append((cell, *factors[at : at + 8]))
+            cells.append(known[factors])
+        return sums
+
+    def _arrange(self, *targets: int) -> list[_Stage]:
+        """The sums that the targets need, by their depth in the plan."""
+        steps = [step for step in self._model.needed(targets) if step in self._sums]
+        deepest = max(self._depths[step] for step in steps)
+        stages: list[_Stage] = [[[], [], [], []] for _ in range(deepest)]
+        for step in steps:
+            by_length = stages[self._depths[step] - 1]
+            for one in self._sums[step]:
+                by_length[len(one) // 2 - 1].append(one)
+        return stages
+
+    def __call__(self, question: _Question) -> _Swept:
+        model, x = self._model, self._entered(question)
+        for ones, twos, threes, fours in self._stages(*question.targets):
+            for cell, a, b in ones:
+                x[cell] = x[a] * x[b]
+            for cell, a, b, c, d in twos:
+                x[cell] = x[a] * x[b] + x[c] * x[d]
+            for cell, a, b, c, d, e, f in threes:
+                x[cell] = x[a] * x[b] + x[c] * x[d] + x[e] * x[f]
+            for cell, a, b, c, d, e, f, g, h in fours:  # A longer sum has several.
+                x[cell] += x[a] * x[b] + x[c] * x[d] + x[e] * x[f] + x[g] * x[h]
+        chance = x[self._cells[model.total][0]]
+        _check_total(chance)
+        if not chance:
+            return chance, {}
+        marginals = {}
+        for target in question.targets:
+            cells, total, marginal = self._cells[model.roots[target]], x[0], {}
+            for cell in cells:
+                total += x[cell]
+            for state, cell in zip(model.states[target], cells):
+                marginal[state] = float(x[cell] / total)
+            marginals[model.names[target]] = marginal
+        return chance, marginals
+
+    def _entered(self, question: _Question) -> list[Any]:
+        """The cells, with the question's values and evidence in the tables."""
+        x, tables = self._start.copy(), self._model.tables
+        for table in tables.parametric:
+            first, last = self._cells[table][0], self._cells[table][-1]
+            x[first : last + 1] = tables.numbers(table, question.values, self._wide)
+        for variable, likelihood in question.likelihoods.items():
+            weights = _rounded(likelihood, self._wide)
+            for cells, weight in zip(self._by_state[variable], weights):
+                for cell in cells:
+                    x[cell] *= weight
+        for variable, observed in question.findings.items():
+            for state, cells in enumerate(self._by_state[variable]):
+                if state != observed:
+                    for cell in cells:
+                        x[cell] = x[0]
+        return x
 
 
 # --- Formulas -------------------------------------------------------------------------
@@ -1426,6 +1625,13 @@ def _without_zeros(terms: _Terms) -> _Terms:
     return terms if all(terms.values()) else {k: n for k, n in terms.items() if n}
 
 
+def _as_terms(entries: list[Any]) -> list[_Terms]:
+    """Polynomials, from a list of them or of integers."""
+    if isinstance(entries[0], int):
+        return [{0: number} if number else {} for number in entries]
+    return entries
+
+
 def _coefficient_text(size: int, unit: int, spec: str) -> str:
     """Unlike `str` and `float`, decimals have no limit on the digits."""
     if not spec:
@@ -1459,9 +1665,10 @@ class _Budget:
     def afford(self, counts: Sequence[int], *sides: Sequence[_Terms]) -> None:
         """Polynomials that each take so many products of the two sides' terms."""
         terms, self.term_bytes = sum(counts), 100
-        for side in sides if terms > 1000 else ():
-            monomial, size = next(reversed(max(side, key=len).items()))
-            self.term_bytes += (monomial.bit_length() + size.bit_length()) // 7
+        if terms > 1000:
+            for side in sides:
+                monomial, size = next(reversed(max(side, key=len).items()))
+                self.term_bytes += (monomial.bit_length() + size.bit_length()) // 7
         self.products += terms * (1 + self.term_bytes // 400)
         if self.bytes + terms * self.term_bytes > 10**9:
             # Like terms merge, so there are no more than the monomials allow.
@@ -1554,13 +1761,8 @@ class Formula:
 
     def exact(self, /, **values: Any) -> Fraction:
         """The exact value at a point."""
-        names = {self._ring.spelling(name): name for name in self._ring.names}
-        values, degrees = {names.get(n, n): values[n] for n in values}, self._degrees()
-        for name in values.keys() - self._ring.units:
-            raise UnknownName(f"unknown parameter {name!r}", name, self._ring.names)
-        if missing := [repr(name) for name in degrees if name not in values]:
-            raise ValueError(f"no value for parameter {', '.join(missing)}")
-        point = {name: _exact(values[name], name) for name in degrees}
+        degrees = self._degrees()
+        point = self._point(values, list(degrees))
         # Multiplying above and below by every denominator keeps the sums in integers.
         scale = math.prod(point[name].denominator ** degrees[name] for name in point)
 
@@ -1574,6 +1776,18 @@ class Formula:
         if not bottom:
             raise ImpossibleEvidence("the formula's denominator is 0 at these values")
         return Fraction(top, bottom)
+
+    def _point(
+        self, values: Mapping[str, Any], needed: list[str]
+    ) -> dict[str, Fraction]:
+        names = {self._ring.spelling(name): name for name in self._ring.names}
+        given = {names.get(name, name): value for name, value in values.items()}
+        if unknown := [name for name in given if name not in self._ring.units]:
+            problem = f"unknown parameter {unknown[0]!r}"
+            raise UnknownName(problem, unknown[0], self._ring.names)
+        if missing := [repr(name) for name in needed if name not in given]:
+            raise ValueError(f"no value for parameter {', '.join(missing)}")
+        return {name: _exact(given[name], name) for name in needed}
 
     def __call__(self, /, **values: Any) -> float:
         """The value at a point, computed exactly and rounded once."""
@@ -1698,30 +1912,31 @@ def symbol(name: str) -> Formula:
     return Formula.from_terms({((name, 1),): 1})
 
 
-class _WithFormulas(_Model):
-    parameters: Mapping[str, Sequence[Any]] = {}
+def _formula_draws(
+    lottery: _Lottery,
+    values: _ByName,
+    declared: Mapping[str, Any],
+    symbolic: bool = False,
+) -> tuple[_Lottery, _ByName]:
+    """The lottery with its weights checked, and the values that are for the tables."""
+    pairs, given = list(lottery), dict(_items(values, "parameters"))
+    if not all(isinstance(pair, (tuple, list)) and len(pair) == 2 for pair in pairs):
+        return _draws(pairs), values  # It says what is wrong.
+    defaults = {n: p.value for n, p in declared.items() if p.value is not None}
+    point = given if symbolic else defaults | given
+    weights = [Formula.of(weight, "a weight") for _, weight in pairs]
+    own = {name for weight in weights for name in weight.parameters} - declared.keys()
+    total = sum(weights, Formula.of(0))
+    weights = [_weight_at(weight, point) for weight in weights]
+    negative = any(not weight.parameters and weight() < 0 for weight in weights)
+    if total.parameters or abs(total() - 1) > 1e-12 or negative:
+        raise ValueError("a lottery's weights must sum to 1, and not be negative")
+    shares = [w / total if symbolic else (w / total).exact() for w in weights]
+    values = {name: value for name, value in given.items() if name not in own}
+    return [(pair[0], share) for pair, share in zip(pairs, shares)], values
 
-    def draws(
-        self, lottery: _Lottery, values: _ByName, symbolic: bool = False
-    ) -> tuple[_Lottery, _ByName]:
-        pairs, given = list(lottery), dict(_items(values, "parameters"))
-        if not all(isinstance(p, (tuple, list)) and len(p) == 2 for p in pairs):
-            return super().draws(pairs, values)
-        defaults = {n: p[0] for n, p in self.parameters.items() if p[0] is not None}
-        point = given if symbolic else defaults | given
-        weights = [Formula.of(weight, "a weight") for _, weight in pairs]
-        own = {name for w in weights for name in w.parameters} - self.parameters.keys()
-        total = sum(weights, Formula.of(0))
-        weights = [_substituted(weight, point) for weight in weights]
-        negative = any(not weight.parameters and weight() < 0 for weight in weights)
-        if total.parameters or abs(total() - 1) > 1e-12 or negative:
-            raise ValueError("a lottery's weights must sum to 1, and not be negative")
-        shares = [w / total if symbolic else (w / total).exact() for w in weights]
-        values = {name: value for name, value in given.items() if name not in own}
-        return [(pair[0], share) for pair, share in zip(pairs, shares)], values
 
-
-def _substituted(weight: Formula, point: Mapping[str, Any]) -> Formula:
+def _weight_at(weight: Formula, point: Mapping[str, Any]) -> Formula:
     put = {n: Formula.of(point.get(n, symbol(n)), n) for n in weight.parameters}
     top, bottom = (
         sum(size * math.prod(put[n] ** k for n, k in p) for p, size in terms.items())
@@ -1740,7 +1955,7 @@ class _Scaled(NamedTuple):
     entries: list[Any]  # Integers, or else the terms of polynomials.
 
 
-def _scaled(numbers: Sequence[Fraction]) -> _Scaled:
+def _scaled(numbers: Sequence[Fraction | int]) -> _Scaled:
     scale = math.lcm(*{number.denominator for number in numbers})
     return _Scaled(scale, [n.numerator * (scale // n.denominator) for n in numbers])
 
@@ -1752,31 +1967,26 @@ def _exact_row(text: str) -> list[Fraction]:
     return [entry / total for entry in row]
 
 
+def _fractions(model: _Model, table: int) -> list[Fraction]:
+    """The exact entries, with a uniform row for each that has parameters."""
+    return [entry for row in model.tables.rows(table) for entry in _exact_row(row)]
+
+
 class _ExactTables:
-    def __init__(self, model: _Model, parameters: Iterable[str]) -> None:
-        self.model, degrees = model, Counter[str]()
-        for table in model.parametric.values():
-            monomials = [powers for e in table.entries.values() for powers in e.terms]
-            degrees.update(dict(sorted({p for powers in monomials for p in powers})))
-        self.ring = _Ring(parameters, max(degrees.values(), default=0))
-        self._unfixed = functools.cache(lambda table: self._scale(table, {}))
+    def __init__(self, model: _Model) -> None:
+        self.model = model
+        self._unfixed = functools.cache(self._scale)
+
+    @functools.cached_property
+    def ring(self) -> _Ring:
+        return _Ring((), 0)
 
     def table(self, table: int, values: _Values) -> _Scaled:
         """A table, with values for some of its parameters."""
-        fixed = values and table in self.model.parametric
-        return self._scale(table, values) if fixed else self._unfixed(table)
+        return self._unfixed(table)
 
-    def _scale(self, table: int, values: _Values) -> _Scaled:
-        numbers = [entry for row in self.model.rows(table) for entry in _exact_row(row)]
-        if table not in self.model.parametric:
-            return _scaled(numbers)
-        entries = [{(): number} for number in numbers]
-        for at, entry in self.model.parametric[table].entries.items():
-            entries[at] = entry.checked(values)
-        scale = math.lcm(*{n.denominator for terms in entries for n in terms.values()})
-        pack = self.ring.pack
-        packed = [{pack(p): int(n * scale) for p, n in e.items() if n} for e in entries]
-        return _Scaled(scale, packed)
+    def _scale(self, table: int) -> _Scaled:
+        return _scaled(_fractions(self.model, table))
 
     def formula(self, top: _Terms, bottom: _Terms, values: _Values) -> Formula:
         return Formula(self.ring, top, bottom)
@@ -1797,25 +2007,17 @@ class _ExactTables:
 
 _MANY_PRODUCTS = 1000
 
-
-def _as_terms(entries: _Entries) -> list[_Terms]:
-    is_plain = isinstance(entries[0], int)
-    return [{0: n} if n else {} for n in entries] if is_plain else entries
+_Dot = Callable[[Sequence[_Terms], Sequence[_Terms]], _Terms]
 
 
-class _ExactAlgebra(_Algebra):
-    """The arithmetic of one question, which may only grow so large.
-
-    A message that no parameter reaches holds integers, and any other polynomials.
-    `scale` is the product of the scales of the tables used so far.
-    """
+class _ExactLeaves(_Leaves):
+    """For one question. `scale` is the product of the scales of the tables so far."""
 
     def __init__(
-        self, tables: _ExactTables, values: _Values, layouts: _Layouts
+        self, tables: _ExactTables, values: _Values, algebra: _Algebra
     ) -> None:
-        super().__init__(tables.model)
-        self.layouts, self.scale = layouts, 1
-        self._tables, self._budget, self.long_dot = tables, _Budget(), _dot
+        super().__init__(tables.model, algebra, "exact")
+        self._tables, self.scale = tables, 1
         # Values that make an entry negative are refused even where it is not needed.
         fixed = self.model.parametric if values else ()
         self._fixed = {table: tables.table(table, values) for table in fixed}
@@ -1831,6 +2033,18 @@ class _ExactAlgebra(_Algebra):
         scale, entries = _scaled(numbers)
         self.scale *= scale
         return _Factor(scope, entries)
+
+
+class _Polynomials(_Lists):
+    """The arithmetic of one question, which may only grow so large.
+
+    A message that no parameter reaches holds integers, and any other polynomials.
+    """
+
+    def __init__(self, model: _Model, layouts: _Layouts, long_dot: _Dot) -> None:
+        super().__init__(model.sizes)
+        self.model, self.layouts, self.long_dot = model, layouts, long_dot
+        self._budget = _Budget()
 
     def multiply(self, left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
         budget = self._budget
@@ -1857,23 +2071,27 @@ def _term_products(row: Sequence[_Terms], column: Sequence[_Terms]) -> int:
 
 
 class _RoutedFormulas:
-    def __init__(self, engine: _Engine, tables: _ExactTables) -> None:
-        self.engine, self.model, self.tables = engine, engine.model, tables
-        self.graph = _graph_of(engine.model)
+    def __init__(
+        self, tables: _ExactTables, total: Callable[[_Question], Decimal]
+    ) -> None:
+        """`total` gives the probability of evidence as a number."""
+        self.model, self.tables, self._numeric_total = tables.model, tables, total
+        self.long_dot: _Dot = _dot
         self._layouts: _Layouts = {}
 
-    def algebra(self, values: _Values) -> _ExactAlgebra:
-        return _ExactAlgebra(self.tables, values, self._layouts)
+    def leaves(self, values: _Values) -> _ExactLeaves:
+        algebra = _Polynomials(self.model, self._layouts, self.long_dot)
+        return _ExactLeaves(self.tables, values, algebra)
 
     def marginals(self, question: _Question) -> _Marginals:
-        return self.pruned(_Pruning(self.graph, question))
+        return self.pruned(_Pruning(self.model, question))
 
     def pruned(self, pruning: _Pruning) -> _Marginals:
         """Each target gets only the tables it needs, so common factors stay out."""
         question = pruning.question
-        algebra, queries = self.algebra(question.values), pruning.queries
+        leaves, queries = self.leaves(question.values), pruning.queries
         self.check_unused(pruning, list(queries.values()))
-        factors = pruning.solve(list(queries.values()), algebra)
+        factors = pruning.solve(list(queries.values()), leaves)
         tops = {t: _as_terms(factor.entries) for t, factor in zip(queries, factors)}
         return self.tables.formulas(question, tops)
 
@@ -1882,27 +2100,27 @@ class _RoutedFormulas:
         if unused and not self.is_possible(pruning.question, unused):
             raise self.model.impossible(pruning.question)
 
-    def probability(self, question: _Question) -> Formula:
-        informed = self.graph.ancestral([*question.findings, *question.likelihoods])
-        total, scale = self.total(question, informed)
+    def total(self, question: _Question) -> Formula:
+        informed = _Pruning(self.model, question).informed
+        total, scale = self.summed(question, informed)
         return self.tables.formula(total, {0: scale}, question.values)
 
     def is_possible(self, question: _Question, tables: _TableSet) -> bool:
         """Whether their sum is not the zero polynomial. One point usually shows it."""
-        names = sorted({n for t in self.model.parametric.values() for n in t.inputs})
+        names = sorted({n for t in self.model.parametric.values() for n in t.names})
         point = {name: 1 / (1009 + at) for at, name in enumerate(names)}
         probe = question._replace(values={**point, **question.values}, targets=[])
         with suppress(ValueError):
-            if self.engine.probability(probe):
+            if self._numeric_total(probe):
                 return True
-        return any(self.total(question, tables)[0].values())
+        return any(self.summed(question, tables)[0].values())
 
-    def total(self, question: _Question, tables: _TableSet) -> tuple[_Terms, int]:
+    def summed(self, question: _Question, tables: _TableSet) -> tuple[_Terms, int]:
         """The product of some tables, summed over all variables, and its scale."""
-        algebra, query = self.algebra(question.values), _Query(self.model.total, tables)
-        (factor,) = _Pruning(self.graph, question).solve([query], algebra)
+        leaves, query = self.leaves(question.values), _Query(self.model.total, tables)
+        (factor,) = _Pruning(self.model, question).solve([query], leaves)
         top = _total(_as_terms(factor.entries))
-        return top, algebra.scale
+        return top, leaves.scale
 
 
 # --- Stored messages ------------------------------------------------------------------
@@ -1912,18 +2130,18 @@ class _Versions:
     A table is in the set `digits[k]` if binary digit k of its number is 1.
     """
 
-    def __init__(self, graph: _Graph) -> None:
+    def __init__(self, model: _Model) -> None:
         self.digits: list[_TableSet] = []
         self.numbers: dict[int, dict[Hashable, int]] = defaultdict(dict)
-        self._graph, self._stale = graph, 0
+        self._model, self._stale = model, 0
         self._findings: dict[int, int] = {}
 
     def update(self, question: _Question, used: _TableSet) -> None:
-        graph = self._graph
+        graph = _graph_of(self._model)
         for variable, _ in self._findings.items() ^ question.findings.items():
             self._stale |= graph.mentioning[variable]
         self._findings, unwatched = question.findings, 0
-        for table in (*question.likelihoods, *graph.model.parametric):
+        for table in (*question.likelihoods, *self._model.parametric):
             unwatched |= 1 << table
         changed = (self._stale | unwatched) & used
         self.digits = [tables & ~changed for tables in self.digits]
@@ -1936,11 +2154,11 @@ class _Versions:
 
     def _number(self, table: int, question: _Question) -> int:
         """It is 0 for the table as the network has it."""
-        model, numbers = self._graph.model, self.numbers[table]
+        model, numbers = self._model, self.numbers[table]
         change: Hashable = tuple(map(question.findings.get, model.scopes[table]))
         if table in question.likelihoods or table in model.parametric:
             # As text, because a float and a fraction can be equal and mean otherwise.
-            names = model.parametric[table].inputs if table in model.parametric else ()
+            names = model.parametric[table].names if table in model.parametric else ()
             values = list(map(question.values.get, names))
             change = change, str(question.likelihoods.get(table)), str(values)
         elif question.findings.keys().isdisjoint(model.scopes[table]):
@@ -1954,12 +2172,12 @@ class _Store:
     A message's context holds the versions of its tables.
     """
 
-    def __init__(self, graph: _Graph, max_bytes: int) -> None:
-        self.graph, self.computed = graph, 0
-        self.versions = _Versions(graph)
-        self.by_kind: dict[object, dict[_Message, _Factor]] = defaultdict(dict)
+    def __init__(self, model: _Model, max_bytes: int) -> None:
+        self.model, self.computed = model, 0
+        self.versions = _Versions(model)
+        self.by_kind: dict[str, dict[_Message, _Factor]] = defaultdict(dict)
         self._room = max_bytes
-        self._overhead = 300 + len(graph.model.names) // 2
+        self._overhead = 300 + len(model.names) // 2
 
     def charge(self, route: _Route, stored: dict[_Message, _Factor]) -> None:
         """Make room for new messages, by forgetting the older half as need be."""
@@ -1975,7 +2193,7 @@ class _Store:
                 for message in list(itertools.islice(kind, older)):
                     self._room += self._bytes(kind.pop(message))
             if afresh:
-                self.versions = _Versions(self.graph)
+                self.versions = _Versions(self.model)
 
     def _bytes(self, factor: _Factor) -> int:
         entries = factor.entries
@@ -1991,28 +2209,37 @@ class _StoredPruning(_Pruning):
     """Computes only the messages that a store does not hold."""
 
     def __init__(self, store: _Store, question: _Question) -> None:
-        super().__init__(store.graph, question)
+        super().__init__(store.model, question)
         self._store = store
 
-    def solve(self, queries: list[_Query], algebra: _Algebra) -> list[_Factor]:
+    def solve(self, queries: list[_Query], leaves: _Leaves) -> list[_Factor]:
         versions = self._store.versions
         versions.update(self.question, _union([query.tables for query in queries]))
         self.versions = versions.digits[::-1]
-        stored = self._store.by_kind[type(algebra), getattr(algebra, "wide", None)]
+        stored = self._store.by_kind[leaves.kind]
         goals, route = self.route(queries, stored)
-        leaf = functools.partial(algebra.leaf, self.question)
         try:
-            _follow(route, leaf, algebra.multiply, stored)
+            self.follow(route, leaves, stored)
             return [stored[goal] for goal in goals]
         finally:
             self._store.charge(route, stored)
 
 
+def _unproven(pruning: _Pruning, proven: _Question | None) -> _TableSet:
+    """The tables whose evidence differs from some that was shown to be possible."""
+    if proven is None:
+        return _EVERY_TABLE
+    question, mentioning = pruning.question, pruning.graph.mentioning
+    changed = [v for v, _ in question.findings.items() - proven.findings.items()]
+    for variable, weights in question.likelihoods.items():
+        if weights != proven.likelihoods.get(variable):
+            changed.append(variable)
+    return _union([mentioning[variable] | 1 << variable for variable in changed])
+
+
 # --- This network ---------------------------------------------------------------------
-_MODEL = _WithFormulas(VARIABLES, _TABLES, _messages, TARGETS, OBSERVABLES)
-_ENGINE = _ListChoosingEngine(_MODEL, _ListAlgebra, _ListedSweep, _SWEEP_COSTS)
-
-
-@functools.cache
-def _symbolic() -> _RoutedFormulas:
-    return _RoutedFormulas(_ENGINE, _ExactTables(_MODEL, PARAMETERS))
+_ENTRIES = _Tables(VARIABLES, _TABLES)
+_MODEL = _Model(_ENTRIES, _messages, TARGETS, OBSERVABLES)
+_ENGINE = _ListChoosingEngine(_MODEL, _Lists, _Lists, _ListedSweep, _SWEEP_COSTS)
+_FORMULAS = _RoutedFormulas(_ExactTables(_MODEL), _ENGINE.total)
+_read_lottery = functools.partial(_formula_draws, declared=PARAMETERS)

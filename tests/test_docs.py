@@ -49,11 +49,12 @@ def blocks(page):
 
 
 @pytest.fixture
-def scratch(tmp_path, monkeypatch):
+def scratch(page, tmp_path, monkeypatch):
     ignored = shutil.ignore_patterns("__pycache__")
     for folder in ("examples", "generated"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=ignored)
-    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    if page.name != "tutorial.md":  # It starts a project of its own.
+        shutil.copy(ROOT / "pyproject.toml", tmp_path)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for folder in (tmp_path, tmp_path / "generated"):

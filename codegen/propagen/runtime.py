@@ -3,6 +3,10 @@
 from collections.abc import Iterable
 
 from propagen.templates.python.core.errors import UnknownName
+from propagen.templates.python.core.evidence import _finding as read_finding
+from propagen.templates.python.core.evidence import _guarding_state as guarding_state
+from propagen.templates.python.core.evidence import _unchanged as unchanged
+from propagen.templates.python.core.evidence import _weights as read_weights
 from propagen.templates.python.core.intervals import _Intervals as Intervals
 from propagen.templates.python.core.labels import _match as match_label
 from propagen.templates.python.core.numbers import _exact as exact_number
@@ -13,9 +17,13 @@ __all__ = [
     "Formula",
     "Intervals",
     "exact_number",
+    "guarding_state",
     "match_label",
     "polynomial_text",
+    "read_finding",
+    "read_weights",
     "symbol",
+    "unchanged",
     "unknown_name",
 ]
 

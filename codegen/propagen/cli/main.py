@@ -26,6 +26,8 @@ COMMANDS = {
     "decide": "Find the best policy, and the thresholds at which it changes.",
     "report": "Write one HTML page on which a reader can try the network.",
     "score": "Add the marginals of the targets to each row of a CSV file.",
+    "fit": "Estimate the parameters or the tables from a CSV file of cases.",
+    "sample": "Draw cases from a network, given any evidence.",
     "convert": "Save a network in another format.",
 }
 

@@ -1,15 +1,22 @@
 """What is known of a variable: its state, or a weight for each of its states."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import contextlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
 from propagen.errors import InputError
-from propagen.expressions.entries import entry_text, to_entry
+from propagen.expressions.entries import to_entry, written_text
 from propagen.network.model import Network
 from propagen.network.parts import Variable
 from propagen.network.readings import reader_of
-from propagen.runtime import exact_number, match_label
+from propagen.runtime import (
+    guarding_state,
+    match_label,
+    read_finding,
+    read_weights,
+    unchanged,
+)
 
 # What pandas.read_csv turns into NaN unless it is told otherwise.
 _READ_AS_MISSING = {
@@ -29,7 +36,7 @@ class Weights(Mapping[str, Fraction]):
         self.allowed = [state for state, weight in weights.items() if weight]
         # Whether it says only that the state is one of those allowed.
         self.is_list = {0, 1}.issuperset(weights.values())
-        pairs = (f"{state}:{entry_text(to_entry(w))}" for state, w in weights.items())
+        pairs = (f"{state}:{written_text(to_entry(w))}" for state, w in weights.items())
         self._text = "|".join(self.allowed if self.is_list else pairs)
 
     def __getitem__(self, state: str) -> Fraction:
@@ -66,8 +73,16 @@ def checked_evidence(network: Network, evidence: Any) -> dict[str, Finding]:
 
 
 def add_value(findings: dict[str, Finding], variable: Variable, value: object) -> None:
-    if not _is_missing(variable, value):
-        add_finding(findings, variable, _finding(variable, value))
+    reader, name = reader_of(variable), variable.name
+    translate: Callable[[object], object] = reader.read if reader else unchanged
+    if state := null_state(variable):
+        translate = guarding_state(name, state, translate)
+    with _as_input_error():
+        found = read_finding(name, variable.states, value, translate)
+    if isinstance(found, list):
+        add_finding(findings, variable, _from_weights(variable, found))
+    elif found is not None:
+        add_finding(findings, variable, variable.states[found])
 
 
 def checked_states(network: Network, evidence: Any, role: str) -> dict[str, str]:
@@ -106,18 +121,13 @@ def one_of(variable: Variable, states: Iterable[str]) -> Finding:
 
 def weighed(variable: Variable, pairs: Iterable[tuple[object, object]]) -> Finding:
     """From a weight for each state. If one state alone is left, it is that state."""
-    name, weights = variable.name, {}
-    for label, weight in pairs:
-        state = state_named(variable, label)
-        if state in weights:
-            raise InputError(f"{name}={state} already has a weight")
-        weights[state] = exact_number(weight, f"the weight of {name}={state}")
-        if weights[state] < 0:
-            raise InputError(f"the weight of {name}={state} is negative")
-    for state in variable.states:
-        if state not in weights:
-            raise InputError(f"every state of {name} needs a weight; {state} has none")
-    found = Weights({state: weights[state] for state in variable.states})
+    with _as_input_error():
+        weights = read_weights(variable.name, variable.states, pairs)
+    return _from_weights(variable, weights)
+
+
+def _from_weights(variable: Variable, weights: Iterable[Fraction]) -> Finding:
+    name, found = variable.name, Weights(dict(zip(variable.states, weights)))
     if not found.allowed:
         raise InputError(f"this rules out every state of {name}")
     if len(found.allowed) == 1:
@@ -169,21 +179,9 @@ def null_state(variable: Variable) -> str | None:
     return next((s for s in variable.states if s in _READ_AS_MISSING), None)
 
 
-def _finding(variable: Variable, value: Any) -> Finding:
-    if isinstance(value, list | tuple | set | frozenset):
-        return one_of(variable, (state_for(variable, one) for one in value))
-    if hasattr(value, "items"):
-        return weighed(variable, value.items())
-    return state_for(variable, value)
-
-
-def _is_missing(variable: Variable, value: object) -> bool:
-    if isinstance(value, str):
-        return not value.strip()
-    spelling = str(value).lower()
-    if spelling in ("nan", "<na>") and (state := null_state(variable)):
-        raise InputError(
-            f"a missing value of {variable.name!r} might be the state {state!r}, which "
-            "pandas reads as missing: read the file with keep_default_na=False"
-        )
-    return spelling in ("none", "nan", "<na>", "nat")
+@contextlib.contextmanager
+def _as_input_error() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise InputError(str(error)) from None

@@ -43,8 +43,7 @@ class _Arrays:
         numbers: list[Any] = entries.ravel().tolist()
         return numbers
 
-    @staticmethod
-    def select(factor: _Factor, findings: Mapping[Any, int]) -> _Factor:
+    def select(self, factor: _Factor, findings: Mapping[Any, int]) -> _Factor:
         index: tuple[Any, ...] = (...,)
         free: _Scope = ()
         for variable in factor.scope:
@@ -53,8 +52,7 @@ class _Arrays:
                 free += (variable,)
         return _new_factor((free, factor.entries[index]))
 
-    @staticmethod
-    def multiply(left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
+    def multiply(self, left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
         (one, a), (other, b) = left, right
         scope, apply = _kernel(one, other, kept, a.shape + b.shape)
         return _new_factor((scope, apply(a, b)))

@@ -31,17 +31,15 @@ class _WideArrays(_Arrays):
     def flat(self, factor: _Factor, order: _Scope) -> list[Any]:
         return _to_decimals(_arranged(factor, order))
 
-    @staticmethod
-    def multiply(left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
+    def multiply(self, left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
         shapes = left.entries.shape[1:] + right.entries.shape[1:]
         sizes = dict(zip(left.scope + right.scope, shapes))
         stack, rows, summed, columns = _group(left.scope, right.scope, kept)
 
         def matrices(factor: _Factor, *groups: _Scope) -> _Array:
             order = sum(groups, ())
-            full = np.broadcast_to(
-                _arranged(factor, order), (2, *map(sizes.get, order))
-            )
+            shape = 2, *map(sizes.__getitem__, order)
+            full = np.broadcast_to(_arranged(factor, order), shape)
             merged = [math.prod(map(sizes.__getitem__, group)) for group in groups]
             return full.reshape(2, *merged)
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from ..core.limits import FormulaTooLarge
+from ..core.errors import FormulaTooLarge
 from ..core.powers import _Powers
 from ..symbolic.polynomial import _dot, _Terms
 from .polytope import _ExactPoint, _names_in

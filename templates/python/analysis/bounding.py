@@ -10,9 +10,9 @@ from typing import NamedTuple
 from ..core.errors import ImpossibleEvidence
 from ..core.numbers import _exact
 from ..core.types import _Values
+from ..engine.pruned import _Engine
+from ..engine.routes import _Pruning
 from ..model.questions import _Question
-from ..pruning.engine import _PruningEngine
-from ..pruning.routes import _Pruning
 from ..symbolic.routed import _RoutedFormulas
 from .polytope import _between, _ExactPoint
 from .region import _End, _Region
@@ -34,7 +34,7 @@ class Bounds(NamedTuple):
 
 
 def _find_bounds(
-    engine: _PruningEngine,
+    engine: _Engine,
     symbolic: _RoutedFormulas,
     question: _Question,
     state: int,
@@ -54,7 +54,7 @@ def _find_bounds(
             continue
     else:
         raise model.impossible(question)
-    pruning = _Pruning(engine.graph, question._replace(values=region.fixed))
+    pruning = _Pruning(model, question._replace(values=region.fixed))
     if target in question.findings or model.sizes[target] == 1:
         low = high = _End(value, value, {})
     elif (search := _VertexSearch(engine, pruning, region, inside)).applies:

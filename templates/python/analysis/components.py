@@ -7,18 +7,18 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..core.bits import _union
-from ..core.members import _members
+from ..core.bits import _members, _union
 from ..core.types import _Values
-from ..model.parameters import _ParametricTable, _WithParameters
+from ..engine.pruned import _Engine
+from ..engine.routes import _Pruning
+from ..model.model import _Model
+from ..model.parameters import _parametric_tables, _ParametricTable
 from ..model.questions import _Question
-from ..pruning.engine import _PruningEngine
-from ..pruning.routes import _Pruning
 from ..symbolic.formula import Formula
+from ..symbolic.parameters import _terms_of
 from ..symbolic.routed import _RoutedFormulas
 from .grid import _as_integers, _check_components, _Grid
-from .polytope import _is_affine
-from .tables import _model_of
+from .polytope import _is_affine, _names_in
 
 
 class _RoundedFormula(Formula):
@@ -45,14 +45,16 @@ class _RoundedFormula(Formula):
         return max(map(abs, self._reduced()[1].values()))
 
 
-def _theorem_1_obstacle(model: _WithParameters, tables: Iterable[int]) -> str | None:
+def _theorem_1_obstacle(model: _Model, tables: Iterable[int]) -> str | None:
     """Why these tables may give a degree above one in a parameter, if they may."""
     owners: dict[str, int] = {}
     for table in tables:
-        for entry in model.parametric[table].entries.values():
-            if not _is_affine(entry.terms):
-                return f"{entry.label} = {entry.text} is not affine"
-            if derived := sorted(entry.names - model.parameters.keys()):
+        for position, entry in model.parametric[table].entries.items():
+            terms = _terms_of(entry.text)
+            if not _is_affine(terms):
+                label = _parametric_tables(model).label(table, position)
+                return f"{label} = {entry.text} is not affine"
+            if derived := sorted(_names_in(terms).difference(entry.names)):
                 return f"{derived[0]} is derived"
         for name in model.parametric[table].names:
             if owners.setdefault(name, table) != table:
@@ -71,11 +73,11 @@ class Components:
     """Unnormalised marginals at the canonical points, and the formulas they fix."""
 
     def __init__(
-        self, engine: _PruningEngine, symbolic: _RoutedFormulas, question: _Question
+        self, engine: _Engine, symbolic: _RoutedFormulas, question: _Question
     ) -> None:
-        self._model = model = _model_of(engine)
+        self._model = model = engine.model
         self._ring, self._question = symbolic.tables.ring, question
-        pruning = _Pruning(engine.graph, question)
+        pruning = _Pruning(model, question)
         queries = pruning.queries
         needed = _union(query.tables for query in queries.values())
         used = sorted(model.parametric.keys() & _members(needed))

@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-import functools
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import localcontext
 from fractions import Fraction
 from typing import Any
 
-from ..core.limits import TableTooLarge
-from ..core.members import _members
+from ..core.bits import _members
+from ..core.errors import TableTooLarge
 from ..core.types import _ONE, _WIDE, _Scope, _Values
-from ..model.parameters import _WithParameters
-from ..pruning.algebra import _Factor
-from ..pruning.engine import _PruningEngine
-from ..pruning.lists import _ListAlgebra
-from ..pruning.routes import _follow, _Message, _Pruning, _Query
-from ..pruning.sizes import _check_size
-from .tables import _fractions, _model_of
+from ..engine.leaves import _NumericLeaves
+from ..engine.passes import _Factor, _forward
+from ..engine.pruned import _Engine
+from ..engine.routes import _Message, _Pruning, _Query
+from ..engine.sizes import _check_size
+from ..engine.underflow import _LEAST_TOTAL, _check_total, _safely
+from ..expressions.expansion import _substituted
+from ..symbolic.parameters import _terms_of
+from ..symbolic.tables import _fractions
 
 _MAX_COMPONENTS = 2**20
-_SAFE_SUM = 1e-250
 
 
 class _Grid:
@@ -33,12 +33,12 @@ class _Grid:
 
     def __init__(
         self,
-        engine: _PruningEngine,
+        engine: _Engine,
         pruning: _Pruning,
         queries: list[_Query],
         points: Mapping[int, Sequence[_Values]],
     ) -> None:
-        self._model: _WithParameters = _model_of(engine)
+        self._model, self._pruning = engine.model, pruning
         self._engine, self._question, self._points = engine, pruning.question, points
         self._sizes = {
             table: len(some) for table, some in points.items() if len(some) > 1
@@ -51,10 +51,11 @@ class _Grid:
         for goal in self.goals:
             _check_components(self._count(goal))
         entries = sum(self._model.size(m.kept) * self._count(m) for m in self._route)
-        _check_size(engine.algebra(False), entries, "propagating at all these points")
+        _check_size(
+            engine.leaves(False).algebra, entries, "propagating at all these points"
+        )
         self._tables = {table: self._entries(table) for table in points}
-        with localcontext(_WIDE):
-            self._propagate()
+        self._propagate()
 
     def tables_of(self, message: _Message) -> list[int]:
         """The tables with several points behind a message."""
@@ -63,13 +64,12 @@ class _Grid:
     def read(self, goal: _Message, variables: _Scope) -> list[Any]:
         """Numbers over the variables and then the points of `tables_of`."""
         axes = [self._axes[table] for table in self.tables_of(goal)]
-        factor, algebra = self._values[goal], self._algebra
+        factor = self._values[goal]
         with localcontext(_WIDE):
             if not set(goal.kept).issubset(variables):
-                factor = self._multiply(
-                    factor, algebra.leaf(self._question, _ONE), variables
-                )
-            return algebra.flat(factor, (*variables, *axes))
+                one = self._leaves.leaf(self._question, _ONE)
+                factor = self._multiply(factor, one, variables)
+            return self._leaves.algebra.flat(factor, (*variables, *axes))
 
     def _count(self, message: _Message) -> int:
         return math.prod([self._sizes[table] for table in self.tables_of(message)])
@@ -80,48 +80,51 @@ class _Grid:
         entries = []
         for position, constant in enumerate(_fractions(self._model, table)):
             if position in varying:
+                terms = _terms_of(varying[position].text)
                 entries += [
-                    varying[position].substituted(point)[()] for point in points
+                    _substituted(terms, one).get((), Fraction(0)) for one in points
                 ]
             else:
                 entries += [constant] * len(points)
         return entries
 
     def _propagate(self) -> None:
-        extra_sizes = list(self._sizes.values())
-        self._run(self._engine.new_algebra(False, extra_sizes))
-        if self._may_underflow() and any(map(self._is_doubtful, self.goals)):
-            self._run(self._engine.new_algebra(True, extra_sizes))
+        def attempt(wide: bool) -> None:
+            self._run(self._engine.new_leaves(wide, list(self._sizes.values())))
+            if not wide and self._may_underflow():
+                for goal in self.goals:
+                    _check_total(self._least_total(goal))
 
-    def _run(self, algebra: _ListAlgebra) -> None:
-        self._algebra = algebra
+        _safely(attempt)
+
+    def _run(self, leaves: _NumericLeaves) -> None:
+        self._leaves = leaves
         for table, entries in self._tables.items():
             axis = (self._axes[table],) if table in self._axes else ()
-            algebra.tables[table] = algebra.factor(
-                self._model.scopes[table] + axis, entries
-            )
-        self._values: dict[_Message, _Factor] = {}
-        leaf = functools.partial(algebra.leaf, self._question)
-        _follow(self._route, leaf, self._multiply, self._values)
+            scope = self._model.scopes[table] + axis
+            leaves.known[table] = leaves.factor(scope, entries)
+
+        def leaf(message: _Message) -> _Factor:
+            return leaves.leaf(self._question, message.table)
+
+        self._values = _forward(self._route, leaf, self._multiply, {})
 
     def _multiply(self, left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
         axes = [a for a in left.scope + right.scope if a >= len(self._model.names)]
-        return self._algebra.multiply(left, right, (*kept, *axes))
+        return self._leaves.algebra.multiply(left, right, (*kept, *axes))
 
     def _may_underflow(self) -> bool:
         """Unless it may, a sum of 0 is truly 0, as is common where parameters are 0."""
         least = 1.0
         for message, sides in self._route.items():
             if not sides:
-                entries = self._algebra.flat(
-                    self._values[message], self._values[message].scope
-                )
+                factor = self._values[message]
+                entries = self._leaves.algebra.flat(factor, factor.scope)
                 least *= min(filter(None, map(abs, entries)), default=1.0)
-        return least < _SAFE_SUM or bool(self._question.likelihoods)
+        return least < _LEAST_TOTAL**2 or bool(self._question.likelihoods)
 
-    def _is_doubtful(self, goal: _Message) -> bool:
-        """Whether underflow may have changed the sum at some point."""
-        return bool(min(map(abs, self.read(goal, ()))) < _SAFE_SUM)
+    def _least_total(self, goal: _Message) -> Any:
+        return min(map(abs, self.read(goal, ())))
 
 
 def _as_integers(values: Iterable[Any]) -> list[int]:

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from ..core.limits import TableTooLarge
+from ..core.errors import TableTooLarge
 from ..core.numbers import _exact
 from ..core.powers import _Powers
 

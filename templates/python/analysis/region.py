@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..core.errors import UnknownName
+from ..core.errors import FormulaTooLarge, UnknownName
 from ..core.labels import _items
-from ..core.limits import FormulaTooLarge
 from ..core.numbers import _exact
-from ..model.entries import _Entry
-from ..model.parameters import _WithParameters
+from ..expressions.calculation import _Calculation
+from ..expressions.expansion import _substituted
+from ..model.model import _Model
+from ..model.parameters import _parametric_tables, _ParametricTables
+from ..symbolic.parameters import _terms_of
 from .bernstein import _Chart
 from .polytope import (
     _Box,
@@ -51,11 +53,10 @@ _DRAWS_FOR_CURVES = 2_000
 class _Region:
     """The product of its clusters, with the parameters that have one value apart."""
 
-    def __init__(
-        self, model: _WithParameters, ranges: Mapping[str, Any] | None
-    ) -> None:
-        self._model, self.names = model, list(model.parameters)
-        intervals = _intervals(model, ranges)
+    def __init__(self, model: _Model, ranges: Mapping[str, Any] | None) -> None:
+        self._tables = _parametric_tables(model)
+        self.names = list(self._tables.parameters)
+        intervals = _ranges(self._tables, ranges)
         self.fixed = {n: low for n, (low, high) in intervals.items() if low == high}
         self.box = {n: ends for n, ends in intervals.items() if n not in self.fixed}
         limits = self._limits()
@@ -68,10 +69,9 @@ class _Region:
             curves = [limit for limit in own if not _is_affine(limit)]
             self.clusters.append(_Cluster(names, polytopes, curves))
 
-    def polynomial(self, entry: _Entry) -> _Polynomial:
+    def polynomial(self, entry: _Calculation) -> _Polynomial:
         """An entry in the parameters that are free."""
-        terms = entry.substituted(self.fixed)
-        return {powers: size for powers, size in terms.items() if size}
+        return _substituted(_terms_of(entry.text), self.fixed)
 
     def touching(self, names: set[str]) -> list[_Cluster]:
         return [c for c in self.clusters if not names.isdisjoint(c.names)]
@@ -91,7 +91,7 @@ class _Region:
 
     def defaults(self) -> _ExactPoint:
         """The default values of each cluster for which they are feasible."""
-        declared = self._model.parameters.items()
+        declared = self._tables.parameters.items()
         given = {name: _exact(p[0]) for name, p in declared if p[0] is not None}
         point: _ExactPoint = {}
         for names, polytopes, curves in self.clusters:
@@ -135,11 +135,12 @@ class _Region:
     def _limits(self) -> list[_Polynomial]:
         """The entries that may be negative within the ranges, without multiples."""
         limits: dict[Any, _Polynomial] = {}
-        for table in self._model.parametric.values():
-            for entry in table.entries.values():
+        for table, parametric in self._tables.parametric.items():
+            for position, entry in parametric.entries.items():
                 terms = self.polynomial(entry)
                 if not _names_in(terms):
-                    entry.checked(self.fixed)
+                    point = dict.fromkeys(entry.names, Fraction(0)) | self.fixed
+                    self._tables.entry(table, position, point, True)  # It may refuse.
                     continue
                 unit = abs(terms[max(terms)])
                 terms = {powers: size / unit for powers, size in terms.items()}
@@ -159,13 +160,14 @@ class _Region:
             return True
 
 
-def _intervals(model: _WithParameters, ranges: Mapping[str, Any] | None) -> _Box:
-    for table in model.parametric.values():
-        if table.inputs != table.names:
-            raise ValueError("for derived parameters, use `propagen bounds`")
+def _ranges(tables: _ParametricTables, ranges: Mapping[str, Any] | None) -> _Box:
+    for table in tables.parametric.values():
+        for entry in table.entries.values():
+            if _names_in(_terms_of(entry.text)).difference(entry.names):
+                raise ValueError("for derived parameters, use `propagen bounds`")
     intervals = {
         name: (_exact(low), _exact(high))
-        for name, (_, low, high) in model.parameters.items()
+        for name, (_, low, high) in tables.parameters.items()
     }
     for name, ends in _items(ranges, "ranges"):
         if name not in intervals:

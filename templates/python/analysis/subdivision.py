@@ -9,9 +9,8 @@ from fractions import Fraction
 from typing import Any
 
 from ..core.numbers import _exact
-from ..pruning.routes import _Pruning
-from ..symbolic.algebra import _as_terms
-from ..symbolic.polynomial import _total
+from ..engine.routes import _Pruning
+from ..symbolic.polynomial import _as_terms, _total
 from ..symbolic.routed import _RoutedFormulas
 from .bernstein import _Chart, _check_bernstein_work
 from .polytope import _ExactPoint, _value_at
@@ -35,7 +34,7 @@ def _subdivided_ends(
 ) -> tuple[_End, _End]:
     """`inside` is a feasible point at which the evidence is possible."""
     queries, ring = list(pruning.queries.values()), symbolic.tables.ring
-    (factor,) = pruning.solve(queries, symbolic.algebra(region.fixed))
+    (factor,) = pruning.solve(queries, symbolic.leaves(region.fixed))
     tops = _as_terms(factor.entries)
     polynomials: list[Any] = [
         {ring.unpack(key): size for key, size in terms.items() if size}

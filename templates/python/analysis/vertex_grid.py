@@ -5,25 +5,27 @@ from __future__ import annotations
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any
 
+from ..algebras.lists import _Lists
 from ..core.types import _Scope, _Values
-from ..pruning.algebra import _Factor
-from ..pruning.lists import _ListAlgebra
-from ..pruning.routes import _Message
-from .grid import _SAFE_SUM, _as_integers, _Grid
-from .tables import _fractions
+from ..engine.leaves import _NumericLeaves
+from ..engine.passes import _Factor
+from ..engine.routes import _Message
+from ..symbolic.tables import _fractions
+from .grid import _as_integers, _Grid
 
 _MAX_EXACT_MULTIPLICATIONS = 500_000
 # Making an entry exact takes about as long as this many multiplications.
 _EXACT_ENTRY_COST = 20
 
 
-class _IntegerAlgebra(_ListAlgebra):
+class _IntegerLeaves(_NumericLeaves):
     """Each table times a common denominator, which cancels out of any marginal."""
 
     def table(self, table: int, values: _Values) -> _Factor:
         scope = self.model.scopes[table]
-        return self.tables.get(table) or self.factor(
+        return self.known.get(table) or self.factor(
             scope, _fractions(self.model, table)
         )
 
@@ -48,7 +50,8 @@ class _VertexGrid(_Grid):
                 cost += _EXACT_ENTRY_COST * size(message.kept)
                 roundings += 4
         if cost <= _MAX_EXACT_MULTIPLICATIONS:
-            self._run(_IntegerAlgebra(self._model, False, list(self._sizes.values())))
+            algebra = _Lists([*self._model.sizes, *self._sizes.values()])
+            self._run(_IntegerLeaves(self._model, algebra, False))
         else:
             self.error = Fraction(roundings, 2**50)
             super()._propagate()
@@ -57,6 +60,6 @@ class _VertexGrid(_Grid):
         # Fixed values may leave an entry below 0 by a rounding error.
         return [max(entry, Fraction(0)) for entry in super()._entries(table)]
 
-    def _is_doubtful(self, goal: _Message) -> bool:
+    def _least_total(self, goal: _Message) -> Any:
         """Any one result may be all that is left at some vertex."""
-        return bool(min(self.read(goal, goal.kept)) < _SAFE_SUM)
+        return min(self.read(goal, goal.kept))

@@ -8,12 +8,13 @@ from decimal import localcontext
 from fractions import Fraction
 from typing import Any
 
-from ..core.members import _members
+from ..core.bits import _members
 from ..core.numbers import _exact
 from ..core.types import _WIDE
-from ..model.plan import _positions
-from ..pruning.engine import _PruningEngine
-from ..pruning.routes import _Pruning, _Query
+from ..engine.pruned import _Engine
+from ..engine.routes import _Pruning, _Query
+from ..model.model import _agreeing, _positions
+from ..symbolic.tables import _fractions
 from .fractional import _FractionalProgram
 from .grid import _MAX_COMPONENTS, _as_integers
 from .polytope import (
@@ -26,7 +27,6 @@ from .polytope import (
 )
 from .region import _End, _Region
 from .subdivision import _least_ratio
-from .tables import _agreeing, _fractions, _model_of
 from .vertex_grid import _VertexGrid
 
 # A table with more vertices is optimised row by row, if the other tables allow it.
@@ -40,12 +40,12 @@ class _VertexSearch:
 
     def __init__(
         self,
-        engine: _PruningEngine,
+        engine: _Engine,
         pruning: _Pruning,
         region: _Region,
         inside: _ExactPoint,
     ) -> None:
-        self._engine, self._model, self._pruning = engine, _model_of(engine), pruning
+        self._engine, self._model, self._pruning = engine, engine.model, pruning
         self._question, self._inside = pruning.question, inside
         ((self._target, self._query),) = pruning.queries.items()
         # The entries with parameters that agree with the findings, by position.
@@ -113,7 +113,7 @@ class _VertexSearch:
         hidden = tuple(v for v in model.scopes[table] if v not in question.findings)
         scope = tuple(dict.fromkeys([target, *hidden]))
         rest = self._query.tables ^ 1 << table
-        kept = tuple(v for v in scope if self._engine.graph.mentioning[v] & rest)
+        kept = tuple(v for v in scope if self._pruning.graph.mentioning[v] & rest)
         points = self._vertices(n for n in self._polytopes if n != table)
         grid = self._grid(_Query(self._query.root, rest, kept), points)
         values = grid.read(grid.goals[0], kept)
@@ -151,7 +151,9 @@ class _VertexSearch:
         return _VertexGrid(self._engine, self._pruning, [query], whole)
 
     def _agreeing(self, table: int) -> list[int]:
-        return _agreeing(self._model, table, self._question.findings)
+        return _agreeing(
+            self._model.scopes[table], self._question.findings, self._model.sizes
+        )
 
     def _can_list(self, counts: Mapping[int, float]) -> bool:
         tables = self._model.parametric

@@ -7,10 +7,11 @@ from typing import Any
 
 from ..analysis.bounding import Bounds, _find_bounds
 from ..analysis.components import Components
-from ..analysis.derivatives import Response, Sensitivity, _Slopes
+from ..analysis.derivatives import _Slopes
+from ..analysis.ranking import Response, Sensitivity, _Ranking
 from ..analysis.region import _Region
 from ..core.types import _ByName, _Names
-from .linked import _ENGINE, _MODEL, _symbolic
+from .linked import _ENGINE, _FORMULAS, _MODEL, _RANKED_ROWS
 
 
 def canonical_components(
@@ -18,7 +19,7 @@ def canonical_components(
 ) -> Components:
     """Formulas from numeric propagation alone (section 6), where Theorem 1 holds."""
     question = _MODEL.question(evidence, targets, None, likelihoods)
-    return Components(_ENGINE, _symbolic(), question)
+    return Components(_ENGINE, _FORMULAS, question)
 
 
 def bounds(
@@ -37,7 +38,7 @@ def bounds(
     """
     question = _MODEL.question(evidence, [variable], None, likelihoods)
     position, region = _MODEL.state(question.targets[0], state), _Region(_MODEL, ranges)
-    return _find_bounds(_ENGINE, _symbolic(), question, position, region)
+    return _find_bounds(_ENGINE, _FORMULAS, question, position, region)
 
 
 def gradient(
@@ -50,9 +51,8 @@ def gradient(
 ) -> dict[str, float]:
     """The derivative of P(variable = state | evidence) in each parameter."""
     question = _MODEL.question(evidence, [variable], parameters, likelihoods)
-    return _Slopes(
-        _ENGINE, question, _MODEL.state(question.targets[0], state)
-    ).gradient()
+    slopes = _Slopes(_ENGINE, question, _MODEL.state(question.targets[0], state))
+    return slopes.gradient()
 
 
 def sensitivities(
@@ -73,7 +73,7 @@ def sensitivities(
         raise ValueError(f"top must be a count of entries, not {top!r}")
     question = _MODEL.question(evidence, [variable], parameters, likelihoods)
     slopes = _Slopes(_ENGINE, question, _MODEL.state(question.targets[0], state))
-    return slopes.sensitivities(top)
+    return _Ranking(slopes, _RANKED_ROWS).sensitivities(top)
 
 
 def responses(
@@ -89,6 +89,6 @@ def responses(
     With one entry at value + x, the answer moves by derivative * x / (1 + bend * x).
     """
     question = _MODEL.question(evidence, [variable], parameters, likelihoods)
-    return _Slopes(
-        _ENGINE, question, _MODEL.state(question.targets[0], state)
-    ).responses()
+    slopes = _Slopes(_ENGINE, question, _MODEL.state(question.targets[0], state))
+    bends = _Ranking(_Slopes(_ENGINE, question, None), _RANKED_ROWS)
+    return _Ranking(slopes, _RANKED_ROWS).responses(bends)

@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from ..algebras.matrices import _Array
+from ..batch.batch import _batch_logarithms, _batch_marginals
+from ..batch.cases import _read_cases
 from ..core.types import _ByName, _Names
-from .linked import _MODEL, _new_batch
+from .linked import _MODEL, _read_table
 
 
 def marginals_batch(
@@ -25,5 +27,13 @@ def marginals_batch(
     """
     if on_impossible not in ("raise", "nan"):
         raise ValueError(f"on_impossible is 'raise' or 'nan', not {on_impossible!r}")
-    batch = _new_batch(_MODEL, cases, targets, parameters)
-    return batch.marginals(impossible_is_nan=on_impossible == "nan")
+    read = _read_cases(_MODEL, cases, targets, parameters)
+    return _batch_marginals(_MODEL, read, _read_table, on_impossible == "nan")
+
+
+def log_evidence_probability_batch(
+    cases: Any = None, *, parameters: _ByName = None
+) -> _Array:
+    """`log_evidence_probability` for each case, given as for `marginals_batch`."""
+    read = _read_cases(_MODEL, cases, (), parameters)
+    return _batch_logarithms(_MODEL, read, _read_table)

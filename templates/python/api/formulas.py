@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import math
+
 from ..core.types import _ByName, _Lottery, _Names
+from ..model.lottery import _mix
 from ..symbolic.formula import Formula
-from .linked import _MODEL, _symbolic
+from ..symbolic.lottery import _formula_draws
+from .linked import _FORMULAS, _MODEL, PARAMETERS
 
 
 def symbolic_marginals(
@@ -17,15 +21,17 @@ def symbolic_marginals(
 ) -> dict[str, dict[str, Formula]]:
     """Like `marginals`, as exact formulas in all but the `parameters` given."""
     if lottery is not None:
-        lottery, parameters = _MODEL.draws(lottery, parameters, symbolic=True)
+        lottery, parameters = _formula_draws(lottery, parameters, PARAMETERS, True)
     question = _MODEL.question(evidence, targets, parameters, likelihoods)
     if lottery is None:
-        return _symbolic().marginals(question)
-    return _MODEL.mix(question, lottery, _symbolic().marginals)
+        return _FORMULAS.marginals(question)
+    return _mix(_MODEL, question, lottery, _FORMULAS.marginals)
 
 
 def symbolic_evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> Formula:
     """P(evidence) as an exact polynomial in all but the `parameters` given."""
-    return _symbolic().probability(_MODEL.question(evidence, (), parameters, None))
+    question = _MODEL.question(evidence, (), parameters, None)
+    share = _MODEL.conditions.conditional(_FORMULAS.total, question)
+    return share * math.prod(question.scales) if question.scales else share

@@ -1,23 +1,23 @@
 """What a module defines at its end. This file is never pasted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
-from ..analysis.tables import _WithAnalysis
-from ..arrays.batch import _Batch
+from ..analysis.ranking import _RankedRows
+from ..batch.batch import _TableReader
+from ..core.types import _ByName, _Lottery
 from ..diagnosis.explanation import _Explainer
 from ..diagnosis.findings import _Findings
-from ..pruning.engine import _PruningEngine
-from ..symbolic.lottery import _WithFormulas
+from ..engine.pruned import _Engine
+from ..model.model import _Model
 from ..symbolic.routed import _RoutedFormulas
 
-
-class _ThisModel(_WithFormulas, _WithAnalysis):
-    pass
-
-
-_MODEL: _ThisModel
-_ENGINE: _PruningEngine
-_new_batch: type[_Batch]
+PARAMETERS: Mapping[str, Any]
+_MODEL: _Model
+_ENGINE: _Engine
+_FORMULAS: _RoutedFormulas
 _EXPLAINER: _Explainer
 _FINDINGS: _Findings
-_symbolic: Callable[[], _RoutedFormulas]
+_RANKED_ROWS: _RankedRows
+_read_lottery: Callable[[_Lottery, _ByName], tuple[_Lottery, _ByName]]
+_read_table: _TableReader

@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
+import functools
+from decimal import Decimal
+
+from ..core.numbers import _to_decimal
 from ..core.types import _WIDE, _ByName, _Lottery, _Names
-from .linked import _ENGINE, _MODEL
+from ..model.lottery import _mix
+from ..model.questions import _Question
+from .linked import _ENGINE, _MODEL, _read_lottery
 
 
 def marginals(
@@ -21,23 +27,29 @@ def marginals(
     state. `lottery` lists the (outcome, weight) pairs of random evidence.
     """
     if lottery is not None:
-        lottery, parameters = _MODEL.draws(lottery, parameters)
+        lottery, parameters = _read_lottery(lottery, parameters)
     question = _MODEL.question(evidence, targets, parameters, likelihoods)
     if lottery is None:
         return _ENGINE.marginals(question)
-    return _MODEL.mix(question, lottery, _ENGINE.marginals)
+    return _mix(_MODEL, question, lottery, _ENGINE.marginals)
 
 
 def evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> float:
     """P(evidence). It is 0 for impossible evidence, and below the smallest float."""
-    return float(_ENGINE.probability(_MODEL.question(evidence, (), parameters, None)))
+    return float(_probability(_MODEL.question(evidence, (), parameters, None)))
 
 
 def log_evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> float:
     """The natural logarithm of P(evidence): minus infinity only if it is impossible."""
-    total = _ENGINE.probability(_MODEL.question(evidence, (), parameters, None))
-    return float(_WIDE.create_decimal(total).ln(_WIDE))
+    return float(
+        _probability(_MODEL.question(evidence, (), parameters, None)).ln(_WIDE)
+    )
+
+
+def _probability(question: _Question) -> Decimal:
+    share = min(_MODEL.conditions.conditional(_ENGINE.total, question), Decimal(1))
+    return functools.reduce(_WIDE.multiply, map(_to_decimal, question.scales), share)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import copy
-from typing import Any, cast
+from typing import Any
 
-from ..core.labels import _items, _label
+from ..core.labels import _items
 from ..core.types import _ByName, _Names
+from ..engine.joint import _joint
 from ..model.questions import _Question
-from ..pruning.joint import _joint
-from ..sessions.store import _Store, _StoredPruning
-from .linked import _ENGINE, _MODEL
+from ..sessions.store import _Store, _StoredPruning, _unproven
+from ..symbolic.formula import Formula
+from .linked import _ENGINE, _FORMULAS, _MODEL, PARAMETERS
 
 
 def joint(
@@ -21,14 +22,12 @@ def joint(
     return _joint(_ENGINE, _ENGINE.pruning(question))
 
 
-def _is_plain(name: Any, state: object) -> bool:
-    """Whether a finding is spelt exactly as the network spells it."""
-    if type(name) is str is type(state) and name in _MODEL.observables:
-        return state in _MODEL.states[_MODEL.index[name]]
-    return False
+class Session:
+    """Answers a sequence of questions, computing only messages that it does not hold.
 
+    Past `max_bytes` it forgets the older ones. Give each thread a session of its own.
+    """
 
-class _NumericSession:
     def __init__(
         self,
         evidence: _ByName = None,
@@ -39,8 +38,8 @@ class _NumericSession:
         self._evidence: dict[str, Any] = {}
         self._values: dict[str, Any] = {}
         # Evidence that a numeric answer has shown to be possible together.
-        self._proven: dict[str, Any] = {}
-        self._max_bytes, self._store = max_bytes, _Store(_ENGINE.graph, max_bytes)
+        self._proven: _Question | None = None
+        self._max_bytes, self._store = max_bytes, _Store(_MODEL, max_bytes)
         self.observe(evidence)
         self.set_parameters(parameters)
 
@@ -56,19 +55,18 @@ class _NumericSession:
 
     def observe(self, evidence: _ByName) -> None:
         """Add or change findings; a missing state, such as None, retracts one."""
-        read, pairs = _Question({}, {}, {}, []), _items(evidence, "evidence")
-        if all(_is_plain(name, value) for name, value in pairs):
-            self._evidence.update(pairs)
-            return
-        for name, value in pairs:
-            _MODEL.observe(read, name, value)
-        for name, _ in pairs:
-            self._evidence.pop(_label(name), None)
-        for variable, state in read.findings.items():
-            self._evidence[_MODEL.names[variable]] = _MODEL.states[variable][state]
-        for variable, weights in read.likelihoods.items():
-            states = _MODEL.states[variable]
-            self._evidence[_MODEL.names[variable]] = dict(zip(states, weights))
+        found = {}
+        for name, value in _items(evidence, "evidence"):
+            variable = _MODEL.find(name, _MODEL.observables, "observable")
+            found[variable] = _MODEL.finding(variable, value)
+        for variable, finding in found.items():
+            name, states = _MODEL.names[variable], _MODEL.states[variable]
+            if finding is None:
+                self._evidence.pop(name, None)
+            elif isinstance(finding, list):
+                self._evidence[name] = dict(zip(states, finding))
+            else:
+                self._evidence[name] = states[finding]
 
     def retract(self, *variables: str) -> None:
         """Withdraw the findings on these variables, if there are any."""
@@ -78,24 +76,27 @@ class _NumericSession:
 
     def set_parameters(self, parameters: _ByName) -> None:
         """Change some values. Like defaults, they apply to numeric questions only."""
-        values = {**self._values, **_MODEL.values(parameters)}
-        for index, table in _MODEL.parametric.items():
-            try:
-                cast(Any, _MODEL).point(table.names, values)
-            except ValueError:  # The other values may come later.
-                continue
-            _MODEL.floats(index, values)  # This refuses negative entries.
-        self._values, self._proven = values, {}
+        values = {**self._values, **_MODEL.tables.values(parameters)}
+        defaults = {name for name, one in PARAMETERS.items() if one[0] is not None}
+        for table, parametric in _MODEL.parametric.items():
+            # Other values may come later.
+            if defaults.union(values).issuperset(parametric.names):
+                _MODEL.tables.numbers(
+                    table, values, False
+                )  # It refuses negative entries.
+        self._values, self._proven = values, None
 
     def marginals(self, *, targets: _Names = None) -> dict[str, dict[str, float]]:
-        proven, doubtful = self._proven, 0
-        for name, value in self._evidence.items():
-            if proven.get(name) != value:
-                variable = _MODEL.index[name]
-                doubtful |= _ENGINE.graph.mentioning[variable] | 1 << variable
-        answer = _ENGINE.pruned(self._numeric(targets), doubtful)
-        self._proven = self._evidence.copy()
+        pruning = self._numeric(targets)
+        answer = _ENGINE.pruned(pruning, _unproven(pruning, self._proven))
+        self._proven = pruning.question
         return answer
+
+    def symbolic_marginals(
+        self, *, targets: _Names = None, parameters: _ByName = None
+    ) -> dict[str, dict[str, Formula]]:
+        question = _MODEL.question(self._evidence, targets, parameters, None)
+        return _FORMULAS.pruned(_StoredPruning(self._store, question))
 
     def joint(self, targets: _Names) -> dict[tuple[str, ...], float]:
         return _joint(_ENGINE, self._numeric(targets))
@@ -107,8 +108,8 @@ class _NumericSession:
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds no messages, so it outlives changes to the module."""
-        return {**vars(self), "_proven": {}, "_store": self.messages_computed}
+        return {**vars(self), "_proven": None, "_store": self.messages_computed}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _store=_Store(_ENGINE.graph, state["_max_bytes"]))
+        vars(self).update(state, _store=_Store(_MODEL, state["_max_bytes"]))
         self._store.computed = state["_store"]

@@ -18,8 +18,18 @@ class UnknownName(ValueError):
         self.problem, self.value, self.choices, self.variable = self.args
 
     def __str__(self) -> str:
-        advice, shown = "choose from", list(map(repr, self.choices))
-        if len(shown) > 8:
-            advice, shown = "nearest:", get_close_matches(repr(self.value), shown, 4, 0)
-        advice = f"{advice} {', '.join(shown)}" if shown else "there are none"
-        return f"{self.problem}; {advice}"
+        choices = list(map(repr, self.choices))
+        if not choices:
+            return f"{self.problem}; there are none"
+        if len(choices) <= 8:
+            return f"{self.problem}; choose from {', '.join(choices)}"
+        nearest = get_close_matches(repr(self.value), choices, n=4, cutoff=0)
+        return f"{self.problem}; nearest: {', '.join(nearest)}"
+
+
+class FormulaTooLarge(ValueError):
+    """An exact formula has too many terms to expand."""
+
+
+class TableTooLarge(ValueError):
+    """An answer needs a table that would not fit in memory."""

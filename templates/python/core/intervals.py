@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import bisect
 import math
-from bisect import bisect
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -22,7 +22,9 @@ class _Intervals:
             low, high = map(float, text[1:-1].split(","))
             spans.append((low, high, state))
             for bound, bracket in {low: text[0], high: text[-1]}.items():
-                self._on_bound.setdefault(bound, []).extend([state] * (bracket in "[]"))
+                holders = self._on_bound.setdefault(bound, [])
+                if bracket in "[]":
+                    holders.append(state)
         self._lows, self._highs, self._states = zip(*sorted(spans))
         # A label that spells the number wins.
         self._on_bound |= {_reading(state): [state] for state in states}
@@ -34,7 +36,7 @@ class _Intervals:
         number = value if type(value) is float else _reading(value)
         if math.isnan(number):
             return value
-        at = bisect(self._lows, number) - 1
+        at = bisect.bisect(self._lows, number) - 1
         holders = self._on_bound.get(number)
         if holders is None and at >= 0 and number < self._highs[at]:
             return self._states[at]

@@ -9,6 +9,8 @@ from typing import Any
 
 from .errors import UnknownName
 
+_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
+
 
 def _items(mapping: Any, meaning: str) -> list[tuple[Any, Any]]:
     if mapping is not None and not hasattr(mapping, "items"):
@@ -25,10 +27,11 @@ def _match(value: object, labels: Sequence[str], kind: str, owner: str = "") -> 
     text = _label(value)
     loose = text.strip().casefold()
     found = [label for label in labels if label == text]
-    found = found or [label for label in labels if label.strip().casefold() == loose]
-    is_number = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*").fullmatch
-    if not found and not isinstance(value, str) and is_number(text):
-        found = [one for one in filter(is_number, labels) if float(one) == float(text)]
+    if not found:
+        found = [label for label in labels if label.strip().casefold() == loose]
+    if not found and not isinstance(value, str) and _NUMBER.fullmatch(text):
+        numbers = filter(_NUMBER.fullmatch, labels)
+        found = [label for label in numbers if float(label) == float(text)]
     if len(found) == 1:
         return labels.index(found[0])
     problem = f"{'ambiguous' if found else 'unknown'} {kind} {value!r}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -29,4 +30,16 @@ def _to_decimal(number: Decimal | Fraction) -> Decimal:
 
 def _to_float(number: Decimal | Fraction) -> float:
     """Never 0 for what is possible, so that underflow can be noticed."""
-    return float(number) or math.ulp(0) if number else 0.0
+    if not number:
+        return 0.0
+    return float(number) or math.ulp(0)
+
+
+def _rounded(numbers: Iterable[Decimal | Fraction], wide: bool) -> list[Any]:
+    return list(map(_to_decimal if wide else _to_float, numbers))
+
+
+def _log(number: float | Decimal) -> float:
+    if (rounded := float(number)) > 1e-300:
+        return math.log(rounded)
+    return float(_WIDE.create_decimal(number).ln(_WIDE))

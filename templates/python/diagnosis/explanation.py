@@ -8,16 +8,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..core.bits import _union
-from ..core.limits import TableTooLarge
-from ..core.logarithm import _log
-from ..model.lottery import _Model
+from ..core.errors import TableTooLarge
+from ..core.numbers import _log
+from ..engine.joint import _joint
+from ..engine.leaves import _NumericLeaves
+from ..engine.passes import _Factor, _forward
+from ..engine.pruned import _AlgebraKind, _Engine
+from ..engine.relevance import _TableSet
+from ..engine.routes import _Message, _Pruning, _Query, _Route
 from ..model.questions import _Question
-from ..pruning.algebra import _Factor
-from ..pruning.engine import _PruningEngine
-from ..pruning.joint import _joint
-from ..pruning.lists import _ListAlgebra
-from ..pruning.relevance import _TableSet
-from ..pruning.routes import _follow, _Message, _Pruning, _Query, _Route
 from .tracing import _first_best, _NameOrder, _tied
 
 
@@ -33,11 +32,10 @@ class _Explainer:
     # The variables that need no sum, although they are neither targets nor observed.
     implied: _TableSet = 0
 
-    def __init__(
-        self, engine: _PruningEngine, algebra: Callable[[_Model], _ListAlgebra]
-    ) -> None:
+    def __init__(self, engine: _Engine, maxima: _AlgebraKind) -> None:
         self.engine, self.model = engine, engine.model
-        self.algebra = algebra(engine.model)
+        self.algebra = maxima(self.model.sizes)
+        self._leaves = _NumericLeaves(self.model, self.algebra, wide=True)
 
     def most_probable(self, question: _Question) -> Explanation:
         model, findings = self.model, question.findings
@@ -64,11 +62,11 @@ class _Explainer:
     ) -> tuple[_Route, Callable[[int], _Factor]]:
         """The route to the product of these tables, and what reads each of them."""
         _, route = pruning.route([_Query(self.model.total, tables)])
-        return route, functools.partial(self.algebra.leaf, pruning.question)
+        return route, functools.partial(self._leaves.leaf, pruning.question)
 
     def _log_probability(self, question: _Question) -> float:
         """Always by pruning: a sweep is slow for anything as unlikely as a world."""
-        return _log(_PruningEngine.probability(self.engine, question))
+        return _log(self.engine.pruned_total(self.engine.pruning(question)))
 
     def _from_maxima(self, pruning: _Pruning, tables: _TableSet) -> dict[int, int]:
         if not tables:
@@ -77,8 +75,7 @@ class _Explainer:
         last, one = next(reversed(route)), _Message(0, (), 0)
         if not route[last]:  # A single table still has its variables.
             route |= {one: [], _Message(tables, (), last.context + 1): [last, one]}
-        maxima: dict[_Message, _Factor] = {}
-        _follow(route, leaf, self.algebra.multiply, maxima)
+        maxima = _forward(route, lambda one: leaf(one.table), self.algebra.multiply, {})
         order = _NameOrder(self.model, pruning.question.targets)
         return _first_best(route, maxima, self.algebra, order)
 

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 from ..core.labels import _items
-from ..core.logarithm import _log
-from ..core.numbers import _exact
+from ..core.numbers import _exact, _log
 from ..core.types import _ByName, _Names, _Solver
+from ..engine.pruned import _Engine
+from ..engine.routes import _Pruning
 from ..model.questions import _Question
-from ..pruning.engine import _PruningEngine
-from ..pruning.routes import _Pruning
 from .information import _information
 
 
@@ -34,20 +33,12 @@ class Impact(NamedTuple):
 class _Findings:
     """`marginals` takes observables as targets.
 
-    A decision is no finding: it is never proposed or retracted, and `decided` refuses
-    a question that depends on an open one.
+    A decision or a given finding is never proposed or retracted.
     """
 
-    def __init__(
-        self,
-        engine: _PruningEngine,
-        marginals: _Solver,
-        decisions: Iterable[str] = (),
-        decided: Callable[[_Question], _Question] = lambda question: question,
-    ) -> None:
+    def __init__(self, engine: _Engine, marginals: _Solver) -> None:
         self._engine, self._model, self._marginals = engine, engine.model, marginals
-        self._decisions = {engine.model.index[name] for name in decisions}
-        self._decided = decided
+        self._conditions = engine.model.conditions
 
     def ranked(
         self, question: _Question, among: _Names, costs: _ByName
@@ -76,7 +67,7 @@ class _Findings:
 
     def conflict(self, question: _Question) -> float:
         def logarithm(variables: Collection[int]) -> float:
-            return _log(self._engine.probability(self._only(question, variables)))
+            return _log(self._engine.total(self._only(question, variables)))
 
         observed = self._observed(question)
         together, decided = logarithm(observed), logarithm(())
@@ -94,15 +85,17 @@ class _Findings:
         possible = {state: p for state, p in enumerate(posterior) if p > 1e-300}
         if len(possible) == 1:
             return {}
-        pruning = _Pruning(self._engine.graph, question)
+        pruning = _Pruning(self._model, question)
         tables = pruning.tables_for([target])
         varying = [v for v in candidates if self._model.sizes[v] > 1]
         needs = zip(varying, pruning.tables_for_each(varying))
         linked = [variable for variable, needed in needs if needed & tables]
-        asked = self._decided(question._replace(targets=linked))
+        if not linked:
+            return {}
+        asked = self._conditions.completed(question._replace(targets=linked))
         answers = [
             self._marginals(asked._replace(findings=asked.findings | {target: state}))
-            for state in (possible if linked else ())
+            for state in possible
         ]
         weights = list(possible.values())
         return {
@@ -120,7 +113,7 @@ class _Findings:
         exact = [
             v for v, row in question.likelihoods.items() if sum(map(bool, row)) < 2
         ]
-        known = {*question.targets, *question.findings, *exact, *self._decisions}
+        known = {*question.targets, *question.findings, *exact, *self._conditions.fixed}
         return sorted(chosen - known)
 
     def _prices(self, costs: _ByName) -> dict[int, float]:
@@ -138,14 +131,16 @@ class _Findings:
         return list(marginal.values())
 
     def _observed(self, question: _Question) -> set[int]:
-        return {*question.findings, *question.likelihoods} - self._decisions
+        return {*question.findings, *question.likelihoods} - self._conditions.fixed
 
     def _only(self, question: _Question, variables: Collection[int]) -> _Question:
         """With all findings retracted but those on these variables."""
-        kept = {*variables, *self._decisions}
+        kept = {*variables, *self._conditions.fixed}
         findings = {v: s for v, s in question.findings.items() if v in kept}
         weights = {v: row for v, row in question.likelihoods.items() if v in kept}
-        return self._decided(question._replace(findings=findings, likelihoods=weights))
+        return self._conditions.completed(
+            question._replace(findings=findings, likelihoods=weights)
+        )
 
 
 def _by_worth(candidate: Candidate) -> tuple[bool, float, str]:

@@ -7,15 +7,13 @@ from decimal import localcontext
 from typing import NamedTuple
 
 from ..core.bits import _union
-from ..core.limits import TableTooLarge
+from ..core.errors import TableTooLarge
 from ..core.types import _WIDE, _Scope
-from ..model.lottery import _Model
-from ..pruning.algebra import _Factor
-from ..pruning.engine import _PruningEngine
-from ..pruning.lists import _ListAlgebra
-from ..pruning.relevance import _TableSet
-from ..pruning.routes import _Message, _Pruning, _Query, _Route
-from ..pruning.sizes import _check_size
+from ..engine.passes import _Factor
+from ..engine.pruned import _AlgebraKind, _Engine
+from ..engine.relevance import _graph_of, _TableSet
+from ..engine.routes import _Message, _Pruning, _Query, _Route
+from ..engine.sizes import _check_size
 from .explanation import _Explainer
 
 _MAX_GATE_ENTRIES = 300_000
@@ -34,25 +32,25 @@ class _GateExplainer(_Explainer):
 
     def __init__(
         self,
-        engine: _PruningEngine,
-        algebra: Callable[[_Model], _ListAlgebra],
+        engine: _Engine,
+        maxima: _AlgebraKind,
         visible: Container[str],
         gates: Mapping[str, tuple[str, object]],
     ) -> None:
-        super().__init__(engine, algebra)
+        super().__init__(engine, maxima)
         index, self._noisy = self.model.index, dict[int, _NoisyGate]()
+        parents = self.model.tables.parents
+        self.implied = _union(1 << index[n] for n in index if n not in visible)
         for name, (kind, _) in gates.items():
-            parts, family = [index[name]], {index[name]}
-            for part in parts:
-                parents = self.model.parents[part]
-                parts += [index[p] for p in parents if p not in visible]
-                family.update(index[p] for p in parents if p in visible)
-            hidden = _union(1 << part for part in parts[1:])
             if kind.startswith("noisy"):
+                parts, family = [index[name]], {index[name]}
+                for part in parts:
+                    parts += [index[p] for p in parents[part] if p not in visible]
+                    family.update(index[p] for p in parents[part] if p in visible)
+                hidden = _union(1 << part for part in parts[1:])
                 self._noisy[parts[0]] = _NoisyGate(tuple(sorted(family)), hidden)
-            else:
-                self.implied |= 1 << parts[0]
-            self.implied |= hidden
+            elif name in index:
+                self.implied |= 1 << index[name]
 
     def steps(
         self, pruning: _Pruning, tables: _TableSet
@@ -85,13 +83,13 @@ class _GateExplainer(_Explainer):
     def _table(self, pruning: _Pruning, gate: int, free: _Scope) -> _Factor:
         query = _Query(self.model.total, self._noisy[gate].hidden | 1 << gate, free)
         with localcontext(_WIDE):
-            sums = self.engine.algebra(True)
+            sums = self.engine.leaves(True)
             (factor,) = pruning.solve([query], sums)
-            return self.algebra.stored(free, sums.flat(factor, free))
+            return self.algebra.stored(free, sums.algebra.flat(factor, free))
 
     def _widened(self, route: _Route, scopes: Mapping[int, _Scope]) -> _Route:
         """The same products, with each cause kept until it meets its gates."""
-        mentioning = self.engine.graph.mentioning.copy()
+        mentioning = _graph_of(self.model).mentioning.copy()
         for gate, scope in scopes.items():
             for variable in scope:
                 mentioning[variable] |= 1 << gate
@@ -102,6 +100,6 @@ class _GateExplainer(_Explainer):
                 met = sorted({v for side in sides for v in wider[side].kept})
                 kept = tuple(v for v in met if mentioning[v] & tables & ~message.tables)
             else:
-                kept = scopes.get(message.tables.bit_length() - 1, message.kept)
+                kept = scopes.get(message.table, message.kept)
             wider[message] = message._replace(kept=kept)
         return {wider[m]: [wider[side] for side in sides] for m, sides in route.items()}

@@ -16,7 +16,9 @@ def _information(weights: Sequence[float], rows: Iterable[Iterable[float]]) -> f
     total = 0.0
     for column in zip(*rows):
         q = sum(map(operator.mul, weights, column))
-        for weight, p in zip(weights, column) if q else ():
+        if not q:
+            continue
+        for weight, p in zip(weights, column):
             change = (p - q) / q
             if change == -1:
                 total += weight * q

@@ -5,10 +5,10 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Sequence
 
-from ..model.lottery import _Model
-from ..pruning.algebra import _Factor
-from ..pruning.lists import _ListAlgebra
-from ..pruning.routes import _Message, _Route
+from ..engine.leaves import _Algebra
+from ..engine.passes import _Factor
+from ..engine.routes import _Message, _Route
+from ..model.model import _Model
 
 _States = tuple[int, ...]  # One for each variable that a message keeps.
 _Choice = dict[int, int]  # A state for each variable on either side of a product.
@@ -52,7 +52,7 @@ class _NameOrder:
 def _first_best(
     route: _Route,
     maxima: dict[_Message, _Factor],
-    algebra: _ListAlgebra,
+    algebra: _Algebra,
     order: _NameOrder,
 ) -> dict[int, int]:
     """Of the states that reach the route's last maximum, the first in this order."""
@@ -71,7 +71,7 @@ def _first_best(
 
 
 def _best_choices(
-    route: _Route, maxima: dict[_Message, _Factor], algebra: _ListAlgebra
+    route: _Route, maxima: dict[_Message, _Factor], algebra: _Algebra
 ) -> dict[_Message, dict[_States, list[_Choice]]]:
     """For each entry that is part of a best product, all the ways to reach it."""
     choices: dict[_Message, dict[_States, list[_Choice]]] = {m: {} for m in route}

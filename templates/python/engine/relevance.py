@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import graphlib
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from ..core.bits import _union
 from ..core.types import _Scope
+from ..model.model import _Model
 
 _TableSet = int  # Bit i is set if table i is a member.
 
@@ -64,3 +66,8 @@ class _Relevance:
                 if variable not in observed:
                     touching |= mentioning[variable]
         return _Piece(among ^ left, touching)
+
+
+@functools.cache
+def _graph_of(model: _Model) -> _Graph:
+    return _Graph([model.scopes[table] for table in range(len(model.names))])

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-import itertools
+import functools
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from decimal import Decimal
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..core.errors import UnknownName
 from ..core.labels import _items
-from ..core.numbers import _exact, _to_decimal, _to_float
+from ..core.numbers import _exact
 from ..core.types import _ByName, _Values
-from .entries import _Entry
-from .lottery import _Model
-from .plan import _decimal_row
+from ..expressions.calculation import _Calculation
+from ..expressions.derived import _respelt
+from .model import _Model
+from .tables import _Tables
+
+_Calculator = Callable[[str], _Calculation]  # From the text of an entry.
+_Declarations = Mapping[str, Sequence[Any]]  # Each default, lowest and highest value.
+
+_PLAIN_ROW = re.compile(r"([\d\s.,/]|(?<=\d)e[-+])*")
 
 
 class Parameter(NamedTuple):
@@ -25,80 +30,139 @@ class Parameter(NamedTuple):
     high: float
 
 
-class _ParametricTable:
-    """`entries` has those of the rows with parameters. In `rows` they are all 1."""
-
-    def __init__(self, model: _Model, table: int) -> None:
-        self.rows = list(model.rows(table))
-        self.entries: dict[int, _Entry] = {}
-        parents, states = model.parents[table], model.states[table]
-        givens = [[f"{p}={s}" for s in model.states[model.index[p]]] for p in parents]
-        for at, given in enumerate(itertools.product(*givens)):
-            if re.fullmatch(r"([\d\s.,/]|(?<=\d)e[-+])*", self.rows[at]):
-                continue
-            for state, text in enumerate(self.rows[at].split(",")):
-                event = f"{model.names[table]}={states[state]} | {', '.join(given)}"
-                label = f"P({event.removesuffix(' | ')})"
-                self.entries[at * len(states) + state] = _Entry(text, label)
-            self.rows[at] = ",".join("1" * len(states))
-        names = {name for entry in self.entries.values() for name in entry.names}
-        self.names = self.inputs = sorted(names)  # Inputs are what callers give values.
-        self.floats = [_to_float(e) for row in self.rows for e in _decimal_row(row)]
+class _ParametricTable(NamedTuple):
+    rows: list[str]  # With ones in place of each row that has parameters.
+    entries: dict[int, _Calculation]  # Those of such rows, by position.
+    names: list[str]  # The parameters that callers give values to.
 
 
-class _WithParameters(_Model):
-    parameters: Mapping[str, Sequence[Any]]
-    parametric: Mapping[int, _ParametricTable]
-
-    def declare(
-        self, parameters: Mapping[str, Sequence[Any]], tables: Iterable[str]
-    ) -> dict[str, Parameter]:
+class _ParametricTables(_Tables):
+    def __init__(
+        self,
+        variables: Mapping[str, Sequence[str]],
+        tables: Mapping[str, tuple[Sequence[str], str]],
+        parameters: _Declarations,
+        parametric: Sequence[str],
+        calculator: _Calculator = _Calculation,
+    ) -> None:
+        super().__init__(variables, tables)
         self.parameters = {
             name: [Fraction(n) if isinstance(n, str) else n for n in numbers]
             for name, numbers in parameters.items()
         }
-        self.parametric = {}
-        indices = map(self.index.__getitem__, tables)
-        self.parametric = {table: _ParametricTable(self, table) for table in indices}
-        return {
-            name: Parameter(value if value is None else float(value), *map(float, ends))
-            for name, (value, *ends) in self.parameters.items()
-        }
+        calculator = functools.cache(calculator)
+        for name in parametric:
+            self.parametric[self.index[name]] = self._read(self.index[name], calculator)
+        # Most questions leave most values as they were.
+        remembered = functools.lru_cache(2 * len(parametric), typed=True)
+        self._computed = remembered(self._compute)
+
+    def _read(self, table: int, calculator: _Calculator) -> _ParametricTable:
+        rows, width, entries = self.rows(table), len(self.states[table]), {}
+        for at, row in enumerate(rows):
+            if not _PLAIN_ROW.fullmatch(row):
+                for position, text in enumerate(row.split(","), at * width):
+                    entries[position] = calculator(text.strip())
+                rows[at] = ",".join("1" * width)
+        names = {name for entry in entries.values() for name in entry.names}
+        return _ParametricTable(rows, entries, sorted(names))
+
+    def declared(self) -> dict[str, Parameter]:
+        declared = {}
+        for name, (value, low, high) in self.parameters.items():
+            default = None if value is None else float(value)
+            declared[name] = Parameter(default, float(low), float(high))
+        return declared
 
     def values(self, parameters: _ByName) -> _Values:
-        values = {}
+        values: dict[str, float | Fraction] = {}
         for name, value in _items(parameters, "parameters"):
             if name not in self.parameters:
-                raise UnknownName(f"unknown parameter {name!r}", name, self.parameters)
-            plain = type(value) is float and math.isfinite(value)
-            values[name] = value if plain else _exact(value, f"parameter {name!r}")
-            if not plain and abs(values[name]) > 10**308:
-                raise ValueError(f"parameter {name!r} is too large")
+                raise self.unknown(name)
+            if type(value) is not float or not math.isfinite(value):
+                value = _exact(value, f"parameter {name!r}")
+                if abs(value) > 10**308:
+                    raise ValueError(f"parameter {name!r} is too large")
+            values[name] = value
         return values
 
-    def point(self, names: Sequence[str], values: _Values) -> _Values:
-        """For each of these parameters, the value given or else its default."""
+    def unknown(self, name: str) -> ValueError:
+        return UnknownName(f"unknown parameter {name!r}", name, self.parameters)
+
+    def point(self, table: int, values: _Values) -> dict[str, Any]:
+        """For each parameter of the table, the value given or else its default."""
+        names = self.parametric[table].names
         point = {name: values.get(name, self.parameters[name][0]) for name in names}
         if missing := [repr(name) for name in point if point[name] is None]:
             raise ValueError(f"no value for parameter {', '.join(missing)}")
         return point
 
-    def rows(self, table: int) -> Iterable[str]:
-        parametric = self.parametric.get(table)
-        return parametric.rows if parametric else super().rows(table)
+    def rows(self, table: int) -> list[str]:
+        if table in self.parametric:
+            return list(self.parametric[table].rows)
+        return super().rows(table)
 
-    def decimals(self, table: int, values: _Values) -> Iterable[Decimal]:
-        numbers = list(super().decimals(table, values))
-        if parametric := self.parametric.get(table):
-            point = self.point(parametric.names, values)
-            for at, entry in parametric.entries.items():
-                numbers[at] = _to_decimal(entry.checked(point)[()])
+    def numbers(self, table: int, values: _Values, wide: bool) -> list[Any]:
+        if table not in self.parametric:
+            return super().numbers(table, values, wide)
+        return self._computed(table, wide, *self.point(table, values).values())
+
+    def _compute(self, table: int, wide: bool, *values: float | Fraction) -> list[Any]:
+        _, entries, names = self.parametric[table]
+        numbers, point = super().numbers(table, {}, wide), dict(zip(names, values))
+        for position in entries:
+            numbers[position] = self.entry(table, position, point, wide)
         return numbers
 
-    def floats(self, table: int, values: _Values) -> list[float]:
-        if not (parametric := self.parametric.get(table)):
-            return super().floats(table, values)
-        numbers, point = parametric.floats.copy(), self.point(parametric.names, values)
-        for at, entry in parametric.entries.items():
-            numbers[at] = entry.value(point)
-        return numbers
+    def entry(self, table: int, position: int, point: _Values, wide: bool) -> Any:
+        entry = self.parametric[table].entries[position]
+        try:
+            return entry.wide_probability(point) if wide else entry.probability(point)
+        except ValueError as error:
+            raise ValueError(f"{self.label(table, position)} = {error}") from None
+
+    def place(self, table: int, position: int) -> tuple[str, dict[str, str]]:
+        """The state that an entry is for, and those of the parents."""
+        row, state = divmod(position, len(self.states[table]))
+        given = {}
+        for parent in reversed(self.parents[table]):
+            states = self.states[self.index[parent]]
+            row, at = divmod(row, len(states))
+            given[parent] = states[at]
+        return self.states[table][state], dict(reversed(given.items()))
+
+    def label(self, table: int, position: int) -> str:
+        state, given = self.place(table, position)
+        event = f"{self.names[table]}={state}"
+        condition = ", ".join(f"{name}={label}" for name, label in given.items())
+        return f"P({event} | {condition})" if given else f"P({event})"
+
+
+class _RespeltTables(_ParametricTables):
+    """`spellings` defines the derived parameters, and some entries more accurately."""
+
+    def __init__(
+        self,
+        variables: Mapping[str, Sequence[str]],
+        tables: Mapping[str, tuple[Sequence[str], str]],
+        parameters: _Declarations,
+        parametric: Sequence[str],
+        spellings: Mapping[str, str],
+        kind: type[_Calculation],
+    ) -> None:
+        def calculator(text: str) -> _Calculation:
+            return kind(text, _respelt(text, spellings))
+
+        super().__init__(variables, tables, parameters, parametric, calculator)
+        self._spellings = spellings
+
+    def unknown(self, name: str) -> ValueError:
+        if name not in self._spellings:
+            return super().unknown(name)
+        inputs = ", ".join(_Calculation(self._spellings[name]).names)
+        return ValueError(f"{name!r} is derived: give values to {inputs}")
+
+
+def _parametric_tables(model: _Model) -> _ParametricTables:
+    assert isinstance(model.tables, _ParametricTables)
+    return model.tables

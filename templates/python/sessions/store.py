@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import functools
 import itertools
 from collections import defaultdict
 
 from ..core.bits import _union
+from ..engine.leaves import _Leaves
+from ..engine.passes import _Factor
+from ..engine.pruned import _EVERY_TABLE
+from ..engine.relevance import _TableSet
+from ..engine.routes import _Message, _Pruning, _Query, _Route
+from ..model.model import _Model
 from ..model.questions import _Question
-from ..pruning.algebra import _Algebra, _Factor
-from ..pruning.relevance import _Graph
-from ..pruning.routes import _follow, _Message, _Pruning, _Query, _Route
 from .versions import _Versions
 
 
@@ -20,12 +22,12 @@ class _Store:
     A message's context holds the versions of its tables.
     """
 
-    def __init__(self, graph: _Graph, max_bytes: int) -> None:
-        self.graph, self.computed = graph, 0
-        self.versions = _Versions(graph)
-        self.by_kind: dict[object, dict[_Message, _Factor]] = defaultdict(dict)
+    def __init__(self, model: _Model, max_bytes: int) -> None:
+        self.model, self.computed = model, 0
+        self.versions = _Versions(model)
+        self.by_kind: dict[str, dict[_Message, _Factor]] = defaultdict(dict)
         self._room = max_bytes
-        self._overhead = 300 + len(graph.model.names) // 2
+        self._overhead = 300 + len(model.names) // 2
 
     def charge(self, route: _Route, stored: dict[_Message, _Factor]) -> None:
         """Make room for new messages, by forgetting the older half as need be."""
@@ -41,7 +43,7 @@ class _Store:
                 for message in list(itertools.islice(kind, older)):
                     self._room += self._bytes(kind.pop(message))
             if afresh:
-                self.versions = _Versions(self.graph)
+                self.versions = _Versions(self.model)
 
     def _bytes(self, factor: _Factor) -> int:
         entries = factor.entries
@@ -57,18 +59,29 @@ class _StoredPruning(_Pruning):
     """Computes only the messages that a store does not hold."""
 
     def __init__(self, store: _Store, question: _Question) -> None:
-        super().__init__(store.graph, question)
+        super().__init__(store.model, question)
         self._store = store
 
-    def solve(self, queries: list[_Query], algebra: _Algebra) -> list[_Factor]:
+    def solve(self, queries: list[_Query], leaves: _Leaves) -> list[_Factor]:
         versions = self._store.versions
         versions.update(self.question, _union([query.tables for query in queries]))
         self.versions = versions.digits[::-1]
-        stored = self._store.by_kind[type(algebra), getattr(algebra, "wide", None)]
+        stored = self._store.by_kind[leaves.kind]
         goals, route = self.route(queries, stored)
-        leaf = functools.partial(algebra.leaf, self.question)
         try:
-            _follow(route, leaf, algebra.multiply, stored)
+            self.follow(route, leaves, stored)
             return [stored[goal] for goal in goals]
         finally:
             self._store.charge(route, stored)
+
+
+def _unproven(pruning: _Pruning, proven: _Question | None) -> _TableSet:
+    """The tables whose evidence differs from some that was shown to be possible."""
+    if proven is None:
+        return _EVERY_TABLE
+    question, mentioning = pruning.question, pruning.graph.mentioning
+    changed = [v for v, _ in question.findings.items() - proven.findings.items()]
+    for variable, weights in question.likelihoods.items():
+        if weights != proven.likelihoods.get(variable):
+            changed.append(variable)
+    return _union([mentioning[variable] | 1 << variable for variable in changed])

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable
 
-from ..core.members import _members
+from ..core.bits import _members
+from ..engine.relevance import _graph_of, _TableSet
+from ..model.model import _Model
 from ..model.questions import _Question
-from ..pruning.relevance import _Graph, _TableSet
 
 
 class _Versions:
@@ -16,18 +17,18 @@ class _Versions:
     A table is in the set `digits[k]` if binary digit k of its number is 1.
     """
 
-    def __init__(self, graph: _Graph) -> None:
+    def __init__(self, model: _Model) -> None:
         self.digits: list[_TableSet] = []
         self.numbers: dict[int, dict[Hashable, int]] = defaultdict(dict)
-        self._graph, self._stale = graph, 0
+        self._model, self._stale = model, 0
         self._findings: dict[int, int] = {}
 
     def update(self, question: _Question, used: _TableSet) -> None:
-        graph = self._graph
+        graph = _graph_of(self._model)
         for variable, _ in self._findings.items() ^ question.findings.items():
             self._stale |= graph.mentioning[variable]
         self._findings, unwatched = question.findings, 0
-        for table in (*question.likelihoods, *graph.model.parametric):
+        for table in (*question.likelihoods, *self._model.parametric):
             unwatched |= 1 << table
         changed = (self._stale | unwatched) & used
         self.digits = [tables & ~changed for tables in self.digits]
@@ -40,11 +41,11 @@ class _Versions:
 
     def _number(self, table: int, question: _Question) -> int:
         """It is 0 for the table as the network has it."""
-        model, numbers = self._graph.model, self.numbers[table]
+        model, numbers = self._model, self.numbers[table]
         change: Hashable = tuple(map(question.findings.get, model.scopes[table]))
         if table in question.likelihoods or table in model.parametric:
             # As text, because a float and a fraction can be equal and mean otherwise.
-            names = model.parametric[table].inputs if table in model.parametric else ()
+            names = model.parametric[table].names if table in model.parametric else ()
             values = list(map(question.values.get, names))
             change = change, str(question.likelihoods.get(table)), str(values)
         elif question.findings.keys().isdisjoint(model.scopes[table]):

@@ -3,36 +3,31 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
+from ..algebras.lists import _Layouts, _Lists
 from ..core.types import _Scope, _Values
-from ..pruning.algebra import _Algebra, _Entries, _Factor, _Layouts
+from ..engine.leaves import _Algebra, _Leaves
+from ..engine.passes import _Factor
+from ..model.model import _Model
 from .budget import _Budget
-from .polynomial import _dot, _Terms
+from .polynomial import _as_terms, _dot, _Terms
 from .tables import _ExactTables, _scaled
 
 _MANY_PRODUCTS = 1000
 
-
-def _as_terms(entries: _Entries) -> list[_Terms]:
-    is_plain = isinstance(entries[0], int)
-    return [{0: n} if n else {} for n in entries] if is_plain else entries
+_Dot = Callable[[Sequence[_Terms], Sequence[_Terms]], _Terms]
 
 
-class _ExactAlgebra(_Algebra):
-    """The arithmetic of one question, which may only grow so large.
-
-    A message that no parameter reaches holds integers, and any other polynomials.
-    `scale` is the product of the scales of the tables used so far.
-    """
+class _ExactLeaves(_Leaves):
+    """For one question. `scale` is the product of the scales of the tables so far."""
 
     def __init__(
-        self, tables: _ExactTables, values: _Values, layouts: _Layouts
+        self, tables: _ExactTables, values: _Values, algebra: _Algebra
     ) -> None:
-        super().__init__(tables.model)
-        self.layouts, self.scale = layouts, 1
-        self._tables, self._budget, self.long_dot = tables, _Budget(), _dot
+        super().__init__(tables.model, algebra, "exact")
+        self._tables, self.scale = tables, 1
         # Values that make an entry negative are refused even where it is not needed.
         fixed = self.model.parametric if values else ()
         self._fixed = {table: tables.table(table, values) for table in fixed}
@@ -48,6 +43,18 @@ class _ExactAlgebra(_Algebra):
         scale, entries = _scaled(numbers)
         self.scale *= scale
         return _Factor(scope, entries)
+
+
+class _Polynomials(_Lists):
+    """The arithmetic of one question, which may only grow so large.
+
+    A message that no parameter reaches holds integers, and any other polynomials.
+    """
+
+    def __init__(self, model: _Model, layouts: _Layouts, long_dot: _Dot) -> None:
+        super().__init__(model.sizes)
+        self.model, self.layouts, self.long_dot = model, layouts, long_dot
+        self._budget = _Budget()
 
     def multiply(self, left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
         budget = self._budget

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from ..core.limits import FormulaTooLarge
+from ..core.errors import FormulaTooLarge
 from .polynomial import _Terms
 
 
@@ -18,9 +18,10 @@ class _Budget:
     def afford(self, counts: Sequence[int], *sides: Sequence[_Terms]) -> None:
         """Polynomials that each take so many products of the two sides' terms."""
         terms, self.term_bytes = sum(counts), 100
-        for side in sides if terms > 1000 else ():
-            monomial, size = next(reversed(max(side, key=len).items()))
-            self.term_bytes += (monomial.bit_length() + size.bit_length()) // 7
+        if terms > 1000:
+            for side in sides:
+                monomial, size = next(reversed(max(side, key=len).items()))
+                self.term_bytes += (monomial.bit_length() + size.bit_length()) // 7
         self.products += terms * (1 + self.term_bytes // 400)
         if self.bytes + terms * self.term_bytes > 10**9:
             # Like terms merge, so there are no more than the monomials allow.

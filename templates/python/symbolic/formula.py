@@ -10,8 +10,7 @@ from itertools import starmap
 from typing import Any
 
 from ..core.bits import _union
-from ..core.errors import ImpossibleEvidence, UnknownName
-from ..core.limits import FormulaTooLarge
+from ..core.errors import FormulaTooLarge, ImpossibleEvidence, UnknownName
 from ..core.numbers import _exact
 from ..core.powers import _Powers
 from .polynomial import _dot, _Ring, _Terms, _without_zeros
@@ -97,13 +96,8 @@ class Formula:
 
     def exact(self, /, **values: Any) -> Fraction:
         """The exact value at a point."""
-        names = {self._ring.spelling(name): name for name in self._ring.names}
-        values, degrees = {names.get(n, n): values[n] for n in values}, self._degrees()
-        for name in values.keys() - self._ring.units:
-            raise UnknownName(f"unknown parameter {name!r}", name, self._ring.names)
-        if missing := [repr(name) for name in degrees if name not in values]:
-            raise ValueError(f"no value for parameter {', '.join(missing)}")
-        point = {name: _exact(values[name], name) for name in degrees}
+        degrees = self._degrees()
+        point = self._point(values, list(degrees))
         # Multiplying above and below by every denominator keeps the sums in integers.
         scale = math.prod(point[name].denominator ** degrees[name] for name in point)
 
@@ -117,6 +111,18 @@ class Formula:
         if not bottom:
             raise ImpossibleEvidence("the formula's denominator is 0 at these values")
         return Fraction(top, bottom)
+
+    def _point(
+        self, values: Mapping[str, Any], needed: list[str]
+    ) -> dict[str, Fraction]:
+        names = {self._ring.spelling(name): name for name in self._ring.names}
+        given = {names.get(name, name): value for name, value in values.items()}
+        if unknown := [name for name in given if name not in self._ring.units]:
+            problem = f"unknown parameter {unknown[0]!r}"
+            raise UnknownName(problem, unknown[0], self._ring.names)
+        if missing := [repr(name) for name in needed if name not in given]:
+            raise ValueError(f"no value for parameter {', '.join(missing)}")
+        return {name: _exact(given[name], name) for name in needed}
 
     def __call__(self, /, **values: Any) -> float:
         """The value at a point, computed exactly and rounded once."""

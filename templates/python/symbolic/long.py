@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 
-from ..core.types import _Marginals, _Values
+from ..core.types import _Marginals
+from ..engine.passes import _Factor
+from ..engine.reordering import _ReorderedPruning
+from ..engine.routes import _Pruning, _Query
 from ..model.questions import _Question
-from ..pruning.algebra import _Factor
-from ..pruning.reordering import _ReorderedPruning
-from ..pruning.routes import _Pruning, _Query
-from .algebra import _as_terms, _ExactAlgebra
 from .packing import _packed_dot
-from .polynomial import _dot, _total, _without_zeros
+from .polynomial import _as_terms, _dot, _total, _without_zeros
 from .routed import _RoutedFormulas
+from .tables import _ExactTables
 
 _LONG_FORMULA = 2000
 
@@ -26,7 +28,7 @@ class _PolynomialPruning(_ReorderedPruning):
         if isinstance(factor.entries[0], int):
             return 1
         # A parameter multiplies the terms once. In further tables it only adds some.
-        names = self.graph.model.parametric[table].names
+        names = self.model.parametric[table].names
         new = [name for name in names if self._homes.setdefault(name, table) == table]
         return min(1 + len(new), len(set().union(*factor.entries)) or 1)
 
@@ -38,13 +40,14 @@ class _PolynomialPruning(_ReorderedPruning):
 class _LongFormulas(_RoutedFormulas):
     """Multiplies long polynomials late, and in small tables."""
 
-    def algebra(self, values: _Values) -> _ExactAlgebra:
-        algebra = super().algebra(values)
-        algebra.long_dot = _packed_dot
-        return algebra
+    def __init__(
+        self, tables: _ExactTables, total: Callable[[_Question], Decimal]
+    ) -> None:
+        super().__init__(tables, total)
+        self.long_dot = _packed_dot
 
     def marginals(self, question: _Question) -> _Marginals:
-        pruning = _PolynomialPruning(self.graph, question)
+        pruning = _PolynomialPruning(self.model, question)
         queries = list(pruning.queries.values())
         if len(queries) == 1 and self._is_long_prediction(pruning, queries[0]):
             self.check_unused(pruning, queries)
@@ -70,11 +73,11 @@ class _LongFormulas(_RoutedFormulas):
         without_last = question._replace(
             likelihoods={**question.likelihoods, target: weights}
         )
-        algebra = self.algebra({})
-        (factor,) = _PolynomialPruning(self.graph, without_last).solve([query], algebra)
+        leaves = self.leaves({})
+        (factor,) = _PolynomialPruning(self.model, without_last).solve([query], leaves)
         tops = _as_terms(factor.entries)[:others]
-        total, scale = self.total(question, query.tables & pruning.informed)
-        bottom = _without_zeros(_dot([total], [{0: algebra.scale // scale}]))
+        total, scale = self.summed(question, query.tables & pruning.informed)
+        bottom = _without_zeros(_dot([total], [{0: leaves.scale // scale}]))
         if not bottom:
             raise self.model.impossible(question)
         tops.append(_total([bottom, *tops], sign=-1))

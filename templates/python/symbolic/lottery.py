@@ -3,39 +3,40 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from ..core.labels import _items
 from ..core.types import _ByName, _Lottery
-from ..model.lottery import _Model
+from ..model.lottery import _draws
 from .formula import Formula, symbol
 
 
-class _WithFormulas(_Model):
-    parameters: Mapping[str, Sequence[Any]] = {}
+def _formula_draws(
+    lottery: _Lottery,
+    values: _ByName,
+    declared: Mapping[str, Any],
+    symbolic: bool = False,
+) -> tuple[_Lottery, _ByName]:
+    """The lottery with its weights checked, and the values that are for the tables."""
+    pairs, given = list(lottery), dict(_items(values, "parameters"))
+    if not all(isinstance(pair, (tuple, list)) and len(pair) == 2 for pair in pairs):
+        return _draws(pairs), values  # It says what is wrong.
+    defaults = {n: p.value for n, p in declared.items() if p.value is not None}
+    point = given if symbolic else defaults | given
+    weights = [Formula.of(weight, "a weight") for _, weight in pairs]
+    own = {name for weight in weights for name in weight.parameters} - declared.keys()
+    total = sum(weights, Formula.of(0))
+    weights = [_weight_at(weight, point) for weight in weights]
+    negative = any(not weight.parameters and weight() < 0 for weight in weights)
+    if total.parameters or abs(total() - 1) > 1e-12 or negative:
+        raise ValueError("a lottery's weights must sum to 1, and not be negative")
+    shares = [w / total if symbolic else (w / total).exact() for w in weights]
+    values = {name: value for name, value in given.items() if name not in own}
+    return [(pair[0], share) for pair, share in zip(pairs, shares)], values
 
-    def draws(
-        self, lottery: _Lottery, values: _ByName, symbolic: bool = False
-    ) -> tuple[_Lottery, _ByName]:
-        pairs, given = list(lottery), dict(_items(values, "parameters"))
-        if not all(isinstance(p, (tuple, list)) and len(p) == 2 for p in pairs):
-            return super().draws(pairs, values)
-        defaults = {n: p[0] for n, p in self.parameters.items() if p[0] is not None}
-        point = given if symbolic else defaults | given
-        weights = [Formula.of(weight, "a weight") for _, weight in pairs]
-        own = {name for w in weights for name in w.parameters} - self.parameters.keys()
-        total = sum(weights, Formula.of(0))
-        weights = [_substituted(weight, point) for weight in weights]
-        negative = any(not weight.parameters and weight() < 0 for weight in weights)
-        if total.parameters or abs(total() - 1) > 1e-12 or negative:
-            raise ValueError("a lottery's weights must sum to 1, and not be negative")
-        shares = [w / total if symbolic else (w / total).exact() for w in weights]
-        values = {name: value for name, value in given.items() if name not in own}
-        return [(pair[0], share) for pair, share in zip(pairs, shares)], values
 
-
-def _substituted(weight: Formula, point: Mapping[str, Any]) -> Formula:
+def _weight_at(weight: Formula, point: Mapping[str, Any]) -> Formula:
     put = {n: Formula.of(point.get(n, symbol(n)), n) for n in weight.parameters}
     top, bottom = (
         sum(size * math.prod(put[n] ** k for n, k in p) for p, size in terms.items())

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import keyword
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from ..core.limits import FormulaTooLarge
+from ..core.errors import FormulaTooLarge
 from ..core.powers import _Powers
 
 _Terms = dict[int, int]  # The coefficient of each monomial, as a _Ring packs it.
@@ -74,3 +75,10 @@ def _total(polynomials: Sequence[_Terms], sign: int = 1) -> _Terms:
 
 def _without_zeros(terms: _Terms) -> _Terms:
     return terms if all(terms.values()) else {k: n for k, n in terms.items() if n}
+
+
+def _as_terms(entries: list[Any]) -> list[_Terms]:
+    """Polynomials, from a list of them or of integers."""
+    if isinstance(entries[0], int):
+        return [{0: number} if number else {} for number in entries]
+    return entries

@@ -2,39 +2,44 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
+from decimal import Decimal
 
+from ..algebras.lists import _Layouts
 from ..core.bits import _union
 from ..core.types import _Marginals, _Values
+from ..engine.relevance import _TableSet
+from ..engine.routes import _Pruning, _Query
 from ..model.questions import _Question
-from ..numeric.engine import _Engine
-from ..pruning.algebra import _Layouts
-from ..pruning.relevance import _graph_of, _TableSet
-from ..pruning.routes import _Pruning, _Query
-from .algebra import _as_terms, _ExactAlgebra
+from .algebra import _Dot, _ExactLeaves, _Polynomials
 from .formula import Formula
-from .polynomial import _Terms, _total
+from .polynomial import _as_terms, _dot, _Terms, _total
 from .tables import _ExactTables
 
 
 class _RoutedFormulas:
-    def __init__(self, engine: _Engine, tables: _ExactTables) -> None:
-        self.engine, self.model, self.tables = engine, engine.model, tables
-        self.graph = _graph_of(engine.model)
+    def __init__(
+        self, tables: _ExactTables, total: Callable[[_Question], Decimal]
+    ) -> None:
+        """`total` gives the probability of evidence as a number."""
+        self.model, self.tables, self._numeric_total = tables.model, tables, total
+        self.long_dot: _Dot = _dot
         self._layouts: _Layouts = {}
 
-    def algebra(self, values: _Values) -> _ExactAlgebra:
-        return _ExactAlgebra(self.tables, values, self._layouts)
+    def leaves(self, values: _Values) -> _ExactLeaves:
+        algebra = _Polynomials(self.model, self._layouts, self.long_dot)
+        return _ExactLeaves(self.tables, values, algebra)
 
     def marginals(self, question: _Question) -> _Marginals:
-        return self.pruned(_Pruning(self.graph, question))
+        return self.pruned(_Pruning(self.model, question))
 
     def pruned(self, pruning: _Pruning) -> _Marginals:
         """Each target gets only the tables it needs, so common factors stay out."""
         question = pruning.question
-        algebra, queries = self.algebra(question.values), pruning.queries
+        leaves, queries = self.leaves(question.values), pruning.queries
         self.check_unused(pruning, list(queries.values()))
-        factors = pruning.solve(list(queries.values()), algebra)
+        factors = pruning.solve(list(queries.values()), leaves)
         tops = {t: _as_terms(factor.entries) for t, factor in zip(queries, factors)}
         return self.tables.formulas(question, tops)
 
@@ -43,24 +48,24 @@ class _RoutedFormulas:
         if unused and not self.is_possible(pruning.question, unused):
             raise self.model.impossible(pruning.question)
 
-    def probability(self, question: _Question) -> Formula:
-        informed = self.graph.ancestral([*question.findings, *question.likelihoods])
-        total, scale = self.total(question, informed)
+    def total(self, question: _Question) -> Formula:
+        informed = _Pruning(self.model, question).informed
+        total, scale = self.summed(question, informed)
         return self.tables.formula(total, {0: scale}, question.values)
 
     def is_possible(self, question: _Question, tables: _TableSet) -> bool:
         """Whether their sum is not the zero polynomial. One point usually shows it."""
-        names = sorted({n for t in self.model.parametric.values() for n in t.inputs})
+        names = sorted({n for t in self.model.parametric.values() for n in t.names})
         point = {name: 1 / (1009 + at) for at, name in enumerate(names)}
         probe = question._replace(values={**point, **question.values}, targets=[])
         with suppress(ValueError):
-            if self.engine.probability(probe):
+            if self._numeric_total(probe):
                 return True
-        return any(self.total(question, tables)[0].values())
+        return any(self.summed(question, tables)[0].values())
 
-    def total(self, question: _Question, tables: _TableSet) -> tuple[_Terms, int]:
+    def summed(self, question: _Question, tables: _TableSet) -> tuple[_Terms, int]:
         """The product of some tables, summed over all variables, and its scale."""
-        algebra, query = self.algebra(question.values), _Query(self.model.total, tables)
-        (factor,) = _Pruning(self.graph, question).solve([query], algebra)
+        leaves, query = self.leaves(question.values), _Query(self.model.total, tables)
+        (factor,) = _Pruning(self.model, question).solve([query], leaves)
         top = _total(_as_terms(factor.entries))
-        return top, algebra.scale
+        return top, leaves.scale

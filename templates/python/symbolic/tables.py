@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import functools
 import math
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..core.types import _Marginals, _Values
-from ..model.lottery import _Model
+from ..model.model import _Model
 from ..model.questions import _Question
 from .formula import Formula
 from .polynomial import _Ring, _Terms, _total, _without_zeros
@@ -23,7 +22,7 @@ class _Scaled(NamedTuple):
     entries: list[Any]  # Integers, or else the terms of polynomials.
 
 
-def _scaled(numbers: Sequence[Fraction]) -> _Scaled:
+def _scaled(numbers: Sequence[Fraction | int]) -> _Scaled:
     scale = math.lcm(*{number.denominator for number in numbers})
     return _Scaled(scale, [n.numerator * (scale // n.denominator) for n in numbers])
 
@@ -35,31 +34,26 @@ def _exact_row(text: str) -> list[Fraction]:
     return [entry / total for entry in row]
 
 
+def _fractions(model: _Model, table: int) -> list[Fraction]:
+    """The exact entries, with a uniform row for each that has parameters."""
+    return [entry for row in model.tables.rows(table) for entry in _exact_row(row)]
+
+
 class _ExactTables:
-    def __init__(self, model: _Model, parameters: Iterable[str]) -> None:
-        self.model, degrees = model, Counter[str]()
-        for table in model.parametric.values():
-            monomials = [powers for e in table.entries.values() for powers in e.terms]
-            degrees.update(dict(sorted({p for powers in monomials for p in powers})))
-        self.ring = _Ring(parameters, max(degrees.values(), default=0))
-        self._unfixed = functools.cache(lambda table: self._scale(table, {}))
+    def __init__(self, model: _Model) -> None:
+        self.model = model
+        self._unfixed = functools.cache(self._scale)
+
+    @functools.cached_property
+    def ring(self) -> _Ring:
+        return _Ring((), 0)
 
     def table(self, table: int, values: _Values) -> _Scaled:
         """A table, with values for some of its parameters."""
-        fixed = values and table in self.model.parametric
-        return self._scale(table, values) if fixed else self._unfixed(table)
+        return self._unfixed(table)
 
-    def _scale(self, table: int, values: _Values) -> _Scaled:
-        numbers = [entry for row in self.model.rows(table) for entry in _exact_row(row)]
-        if table not in self.model.parametric:
-            return _scaled(numbers)
-        entries = [{(): number} for number in numbers]
-        for at, entry in self.model.parametric[table].entries.items():
-            entries[at] = entry.checked(values)
-        scale = math.lcm(*{n.denominator for terms in entries for n in terms.values()})
-        pack = self.ring.pack
-        packed = [{pack(p): int(n * scale) for p, n in e.items() if n} for e in entries]
-        return _Scaled(scale, packed)
+    def _scale(self, table: int) -> _Scaled:
+        return _scaled(_fractions(self.model, table))
 
     def formula(self, top: _Terms, bottom: _Terms, values: _Values) -> Formula:
         return Formula(self.ring, top, bottom)

@@ -1,258 +1,211 @@
 """What a module needs beyond its network, and the last lines that put it together."""
 
-from dataclasses import dataclass, field
+import ast
 
 from propagen.backends.labels import intervals, null_states
 from propagen.backends.options import Options
 from propagen.backends.python import evaluators
-from propagen.backends.python.definitions import Definitions, has_cancelling_entry
 from propagen.backends.python.evaluators import SweepCosts
-from propagen.backends.python.literals import strings
+from propagen.backends.python.support_code import SupportName, piece, support_file
+from propagen.network.computing import module_spellings
 from propagen.planner.plan import Plan
 
 
-@dataclass
 class Assembly:
-    # Files of templates/python/api, in the order in which the module shows them.
-    public_files: list[str] = field(default_factory=list)
-    # The support names that the module uses or exports, with the file of each.
-    uses: dict[str, str] = field(default_factory=dict)
-    lines: list[str] = field(default_factory=list)
-    sweep_costs: SweepCosts | None = None
+    """`roots` are the support names that the module exports, or uses in its `lines`."""
 
-    def use(self, file: str, name: str) -> str:
-        self.uses[name] = file
+    def __init__(self, plan: Plan, options: Options) -> None:
+        self._plan, self._options, network = plan, options, plan.network
+        self.has_parameters = bool(network.parameters) or "analysis" in options.extras
+        self.spellings, self._has_functions = module_spellings(
+            network.variables.values(), network.parameters
+        )
+        self.roots = [root for file in _public_files(options) for root in _public(file)]
+        self.left_out = {"symbolic_marginals"} if options.numeric else set()
+        self.lines: list[str] = []
+        self.sweep_costs: SweepCosts | None = None
+        self._add_errors()
+        self._add_model()
+        prunes = self._add_engine()
+        if options.backend == "numpy":
+            self._add_batches()
+        if "analysis" in options.extras:
+            self._add_ranked_rows()
+        if "diagnosis" in options.extras:
+            self._add_diagnosis()
+        if options.numeric:
+            self._link("_read_lottery", self._use("model/lottery", "_plain_draws"))
+        else:
+            self._add_formulas(prunes)
+
+    @property
+    def attributes(self) -> frozenset[str]:
+        """Those that the lines mention."""
+        return piece("", [ast.parse("\n".join(self.lines))]).attributes
+
+    def _use(self, file: str, name: str) -> str:
+        self.roots.append(SupportName(file, name))
         return name
 
+    def _link(self, name: str, value: str) -> None:
+        self.lines.append(f"{name} = {value}")
 
-def assemble(plan: Plan, options: Options) -> Assembly:
-    assembly = Assembly(_public_files(options))
-    assembly.use("core/errors", "ImpossibleEvidence")
-    assembly.use("core/errors", "UnknownName")
-    if not options.numeric or options.extras:
-        assembly.use("core/limits", "FormulaTooLarge")
-        assembly.use("core/limits", "TableTooLarge")
-    _add_model(assembly, plan, options)
-    _add_parameters(assembly, plan, options)
-    prunes = _add_engine(assembly, plan, options)
-    if options.backend == "numpy":
-        _add_batches(assembly, plan)
-    if "diagnosis" in options.extras:
-        _add_diagnosis(assembly, plan, options)
-    if plan.given:
-        _make_conditional(assembly, options)
-    if not options.numeric:
-        _add_formulas(assembly, plan, prunes)
-    return assembly
+    def _add_errors(self) -> None:
+        self._use("core/errors", "ImpossibleEvidence")
+        self._use("core/errors", "UnknownName")
+        if not self._options.numeric or self._options.extras:
+            self._use("core/errors", "FormulaTooLarge")
+            self._use("core/errors", "TableTooLarge")
 
+    def _add_model(self) -> None:
+        plan, use, network = self._plan, self._use, "VARIABLES, _TABLES"
+        if plan.gates:
+            gates = use("model/gates", "_Gates")
+            self._link("_ALL", f"{gates}({network}, _GATES, _LINKS, _COMBINATIONS)")
+            network = "_ALL.variables, _ALL.tables"
+        self._link("_ENTRIES", self._tables(network))
+        if self.has_parameters:
+            use("model/parameters", "Parameter")
+            self._link("PARAMETERS", "_ENTRIES.declared()")
+        model = use("model/model", "_Model")
+        self._link("_MODEL", f"{model}(_ENTRIES, _messages, TARGETS, OBSERVABLES)")
+        if plan.gates:
+            self.lines.append("_ALL.hide(_MODEL)")
+        if intervals(plan):
+            function = use("model/translators", "_take_readings")
+            self.lines.append(f"{function}(_MODEL, _INTERVALS)")
+        if null_states(plan):
+            function = use("model/translators", "_guard_null_states")
+            self.lines.append(f"{function}(_MODEL, _NULL_STATES)")
+        given = "_GIVEN" if plan.given else "{}"
+        if plan.network.decisions:
+            kind = use("engine/decisions", "_Decisions")
+            self._link("_MODEL.conditions", f"{kind}(_MODEL, {given}, DECISIONS)")
+        elif plan.given:
+            kind = use("model/given", "_Given")
+            self._link("_MODEL.conditions", f"{kind}(_MODEL, {given})")
 
-def has_parameters(plan: Plan, options: Options) -> bool:
-    return bool(plan.network.parameters) or "analysis" in options.extras
+    def _tables(self, network: str) -> str:
+        if not self.has_parameters:
+            return f"{self._use('model/tables', '_Tables')}({network})"
+        arguments = f"{network}, _PARAMETERS, _PARAMETRIC"
+        if not self.spellings:
+            return f"{self._use('model/parameters', '_ParametricTables')}({arguments})"
+        if self._has_functions:
+            calculation = self._use("expressions/derived", "_RealCalculation")
+        else:
+            calculation = self._use("expressions/calculation", "_Calculation")
+        kind = self._use("model/parameters", "_RespeltTables")
+        return f"{kind}({arguments}, _SPELLINGS, {calculation})"
 
+    def _add_engine(self) -> bool:
+        """Says whether the engine can prune."""
+        plan, use, backend = self._plan, self._use, self._options.backend
+        if not self._options.extras and evaluators.is_small(plan, backend):
+            sweeper = use("sweeps/sweeper", "_Sweeper")
+            self._link("_ENGINE", f"{sweeper}(_MODEL, {self._sweep('python')})")
+            return False
+        if backend == "numpy":
+            algebras = use("algebras/arrays", "_Arrays"), use(
+                "algebras/wide", "_WideArrays"
+            )
+        else:
+            algebras = use("algebras/lists", "_Lists"), "_Lists"
+        arguments = f"_MODEL, {', '.join(algebras)}"
+        sweep_backend = evaluators.sweep_backend(plan, backend)
+        if sweep_backend is None:
+            self._link("_ENGINE", f"{use('engine/pruned', '_Engine')}({arguments})")
+            return True
+        choosing = "_ChoosingEngine" if backend == "numpy" else "_ListChoosingEngine"
+        arguments += f", {self._sweep(sweep_backend)}, _SWEEP_COSTS"
+        self._link("_ENGINE", f"{use('sweeps/choice', choosing)}({arguments})")
+        if evaluators.reordering_can_pay(plan, backend):
+            reordered = use("engine/reordering", "_ReorderedPruning")
+            self._link("_ENGINE.new_pruning", reordered)
+        self.sweep_costs = evaluators.sweep_costs(plan, sweep_backend)
+        return True
 
-def has_derived(plan: Plan) -> bool:
-    return any(parameter.definition for parameter in plan.network.parameters.values())
+    def _sweep(self, backend: str) -> str:
+        if backend == "numpy":
+            return self._use("sweeps/arrays", "_ArraySweep")
+        is_small = evaluators.is_small(self._plan, backend)
+        return self._use(
+            "sweeps/listed", "_ListedSweep" if is_small else "_TrimmedSweep"
+        )
+
+    def _add_batches(self) -> None:
+        if self._plan.network.parameters:
+            self._link("_read_table", self._use("batch/parameters", "_varying_table"))
+        else:
+            self._link("_read_table", self._use("batch/batch", "_fixed_table"))
+
+    def _add_ranked_rows(self) -> None:
+        by_name = ["_ALL.strengths"] if self._plan.gates else []
+        if self._plan.network.decisions:
+            by_name.append("dict.fromkeys(DECISIONS, ())")
+        function = self._use("analysis/ranking", "_ranked_rows")
+        self._link("_RANKED_ROWS", f"{function}({', '.join(['_MODEL', *by_name])})")
+
+    def _add_diagnosis(self) -> None:
+        plan, use = self._plan, self._use
+        if self._options.backend == "numpy":
+            arguments = f"_ENGINE, {use('algebras/array_maxima', '_ArrayMaxima')}"
+        else:
+            arguments = f"_ENGINE, {use('algebras/list_maxima', '_ListMaxima')}"
+        if plan.gates:
+            explainer = use("diagnosis/gates", "_GateExplainer")
+            arguments += ", VARIABLES, _GATES"
+        else:
+            explainer = use("diagnosis/explanation", "_Explainer")
+        self._link("_EXPLAINER", f"{explainer}({arguments})")
+        solver = "_ENGINE.marginals"
+        if not set(plan.observables).issubset(plan.targets):
+            solver = f"{use('diagnosis/observables', '_observable_marginals')}(_ENGINE)"
+        findings = use("diagnosis/findings", "_Findings")
+        self._link("_FINDINGS", f"{findings}(_ENGINE, {solver})")
+
+    def _add_formulas(self, prunes: bool) -> None:
+        plan, use = self._plan, self._use
+        use("symbolic/formula", "Formula")
+        use("symbolic/formula", "symbol")
+        arguments = self._exact_tables()
+        if evaluators.formulas_can_be_long(plan):
+            kind = use("symbolic/long", "_LongFormulas")
+            arguments += ", _ENGINE.total"
+        elif prunes or not evaluators.formulas_are_short(plan):
+            kind = use("symbolic/routed", "_RoutedFormulas")
+            arguments += ", _ENGINE.total"
+        elif plan.network.parameters:
+            kind = use("symbolic/planned", "_SeparatedFormulas")
+        else:
+            kind = use("symbolic/planned", "_PlannedFormulas")
+        self._link("_FORMULAS", f"{kind}({arguments})")
+        draws = use("symbolic/lottery", "_formula_draws")
+        self._link("_read_lottery", f"functools.partial({draws}, declared=PARAMETERS)")
+
+    def _exact_tables(self) -> str:
+        parameters = self._plan.network.parameters.values()
+        if not parameters:
+            return f"{self._use('symbolic/tables', '_ExactTables')}(_MODEL)"
+        if not any(parameter.definition for parameter in parameters):
+            kind = self._use("symbolic/parameters", "_PolynomialTables")
+            return f"{kind}(_MODEL, PARAMETERS)"
+        base = self._use("symbolic/derived", "_DerivedFormula")
+        definition = [f"class _ThisFormula({base}):", "    spellings = _SPELLINGS"]
+        self.lines += ["", "", *definition, "", ""]
+        kind = self._use("symbolic/derived", "_DerivedTables")
+        return f"{kind}(_MODEL, PARAMETERS, _ThisFormula)"
 
 
 def _public_files(options: Options) -> list[str]:
-    files = ["numbers"] if options.numeric else ["numbers", "formulas"]
+    files = ["numbers", *sorted(options.extras)]
+    if not options.numeric:
+        files.append("formulas")
     if options.backend == "numpy":
         files.append("batch")
-    if "analysis" in options.extras:
-        files.append("analysis")
-    if "diagnosis" in options.extras:
-        files.append("diagnosis")
-    if "sessions" in options.extras:
-        files.append("sessions")
-        files.append("numeric_session" if options.numeric else "formula_session")
     return [f"api/{name}" for name in files]
 
 
-def _add_model(assembly: Assembly, plan: Plan, options: Options) -> None:
-    use, bases, attributes = assembly.use, [], []
-    if plan.network.decisions:
-        bases.append(use("pruning/decisions", "_WithDecisions"))
-        attributes.append("decisions = DECISIONS")
-    if plan.given:
-        bases.append(use("model/given", "_WithGiven"))
-        attributes.append("given = _GIVEN")
-    if intervals(plan):
-        bases.append(use("model/readings", "_WithReadings"))
-        attributes.append("intervals = _INTERVALS")
-    if null_states(plan):
-        bases.append(use("model/null_states", "_WithNullStates"))
-        attributes.append("null_states = _NULL_STATES")
-    if not options.numeric:
-        bases.append(use("symbolic/lottery", "_WithFormulas"))
-    if "analysis" in options.extras:
-        bases.append(use("analysis/tables", "_WithAnalysis"))
-    if has_cancelling_entry(plan):
-        bases.append(use("model/cancelling", "_WithCancelling"))
-    elif has_derived(plan):
-        bases.append(use("model/derived", "_WithDerived"))
-    elif plan.network.parameters and "analysis" not in options.extras:
-        bases.append(use("model/parameters", "_WithParameters"))
-    if not bases:
-        bases.append(use("model/lottery", "_Model"))
-    kind = bases[0]
-    if bases[1:] or attributes:
-        kind, body = "_ThisModel", [f"    {line}" for line in attributes or ["pass"]]
-        assembly.lines += [f"class {kind}({', '.join(bases)}):", *body, "", ""]
-    network = "VARIABLES, _TABLES"
-    if plan.gates:
-        gates = use("model/gates", "_Gates")
-        assembly.lines.append(
-            f"_ALL = {gates}({network}, _GATES, _LINKS, _COMBINATIONS)"
-        )
-        network = "_ALL.variables, _ALL.tables"
-    assembly.lines.append(
-        f"_MODEL = {kind}({network}, _messages, TARGETS, OBSERVABLES)"
-    )
-    if plan.gates:
-        kept = "_MODEL.strengths = " if "analysis" in options.extras else ""
-        assembly.lines.append(f"{kept}_ALL.hide(_MODEL)")
-
-
-def _add_parameters(assembly: Assembly, plan: Plan, options: Options) -> None:
-    if not has_parameters(plan, options):
-        return
-    assembly.use("model/parameters", "Parameter")
-    assembly.lines.append("PARAMETERS = _MODEL.declare(_PARAMETERS, _PARAMETRIC)")
-    if has_derived(plan):
-        _make_precise(assembly, plan, derivatives=False)
-        assembly.lines.append("_MODEL.define(_DERIVED)")
-    if has_derived(plan) and "analysis" in options.extras:
-        _make_precise(assembly, plan, derivatives=True)
-        rule = assembly.use("analysis/chain_rule", "_chain_rule")
-        assembly.lines.append(f"_MODEL.derivatives = {rule}(_MODEL, _DERIVATIVES)")
-
-
-def _make_precise(assembly: Assembly, plan: Plan, derivatives: bool) -> None:
-    if names := Definitions(plan, derivatives).precise:
-        function = assembly.use("model/precise", "_make_precise")
-        mapping = "_DERIVATIVES" if derivatives else "_DERIVED"
-        assembly.lines.append(f"{function}({mapping}, {strings(names)})")
-
-
-def _add_engine(assembly: Assembly, plan: Plan, options: Options) -> bool:
-    """Says whether the engine can prune."""
-    use, backend = assembly.use, options.backend
-    if not options.extras and evaluators.is_small(plan, backend):
-        engine = use("numeric/engine", "_Engine")
-        sweep = use(*_sweep(plan, "python"))
-        assembly.lines.append(f"_ENGINE = {engine}(_MODEL, {sweep})")
-        return False
-    if backend == "numpy":
-        algebra = use("arrays/algebra", "_ArrayAlgebra")
-    else:
-        algebra = use("pruning/lists", "_ListAlgebra")
-    sweep_backend = evaluators.sweep_backend(plan, backend)
-    if sweep_backend is None:
-        engine = use("pruning/engine", "_PruningEngine")
-        assembly.lines.append(f"_ENGINE = {engine}(_MODEL, {algebra})")
-        return True
-    sweep = use(*_sweep(plan, sweep_backend))
-    if backend == "numpy":
-        engine = use("pruning/choice", "_ChoosingEngine")
-    else:
-        engine = use("pruning/list_choice", "_ListChoosingEngine")
-    assembly.lines.append(
-        f"_ENGINE = {engine}(_MODEL, {algebra}, {sweep}, _SWEEP_COSTS)"
-    )
-    if evaluators.reordering_can_pay(plan, backend):
-        reordered = use("pruning/reordering", "_ReorderedPruning")
-        assembly.lines.append(f"_ENGINE.new_pruning = {reordered}")
-    assembly.sweep_costs = evaluators.sweep_costs(plan, sweep_backend)
-    return True
-
-
-def _sweep(plan: Plan, backend: str) -> tuple[str, str]:
-    """Its file and its class."""
-    if backend == "numpy" and evaluators.rescaling_can_pay(plan):
-        return "arrays/rescaled", "_RescaledArraySweep"
-    if backend == "numpy":
-        return "arrays/sweep", "_ArraySweep"
-    if evaluators.rescaling_can_pay(plan):
-        return "numeric/rescaled", "_RescaledSweep"
-    if evaluators.is_small(plan, backend):
-        return "numeric/listed", "_ListedSweep"
-    return "numeric/trimmed", "_TrimmedSweep"
-
-
-def _add_batches(assembly: Assembly, plan: Plan) -> None:
-    if evaluators.listing_batches_can_pay(plan):
-        kind = assembly.use("arrays/listed_batch", "_ListingBatch")
-    else:
-        kind = assembly.use("arrays/batch", "_Batch")
-    assembly.lines.append(f"_new_batch = {kind}")
-
-
-def _add_diagnosis(assembly: Assembly, plan: Plan, options: Options) -> None:
-    use = assembly.use
-    if options.backend == "numpy":
-        arguments = f"_ENGINE, {use('arrays/maxima', '_ArrayMaxima')}"
-    else:
-        arguments = f"_ENGINE, {use('pruning/maxima', '_ListMaxima')}"
-    if plan.gates:
-        explainer = use("diagnosis/gates", "_GateExplainer")
-        arguments += ", VARIABLES, _GATES"
-    else:
-        explainer = use("diagnosis/explanation", "_Explainer")
-    assembly.lines.append(f"_EXPLAINER = {explainer}({arguments})")
-    solver = "_ENGINE"
-    if not set(plan.observables).issubset(plan.targets):
-        solver = f"{use('diagnosis/observables', '_Observables')}(_ENGINE)"
-    arguments = f"_ENGINE, {solver}.marginals"
-    if plan.network.decisions:
-        fixed = "[*DECISIONS, *_GIVEN]" if plan.given else "DECISIONS"
-        arguments += f", {fixed}, _MODEL._decided"
-    elif plan.given:
-        arguments += ", _GIVEN"
-    findings = use("diagnosis/findings", "_Findings")
-    assembly.lines.append(f"_FINDINGS = {findings}({arguments})")
-
-
-def _make_conditional(assembly: Assembly, options: Options) -> None:
-    divided = assembly.use("model/given", "_conditional")
-    logarithm = "log_evidence_probability"
-    for name in ("evidence_probability", logarithm):
-        assembly.lines.append(f"{name} = {divided}({name}, {logarithm})")
-    if not options.numeric:
-        name = "symbolic_evidence_probability"
-        assembly.lines.append(f"{name} = {divided}({name})")
-
-
-def _add_formulas(assembly: Assembly, plan: Plan, prunes: bool) -> None:
-    use = assembly.use
-    use("symbolic/formula", "Formula")
-    use("symbolic/formula", "symbol")
-    if evaluators.formulas_can_be_long(plan):
-        kind = use("symbolic/long", "_LongFormulas")
-    elif prunes or not evaluators.formulas_are_short(plan):
-        kind = use("symbolic/routed", "_RoutedFormulas")
-    elif plan.network.parameters:
-        kind = use("symbolic/separated", "_SeparatedFormulas")
-    else:
-        kind = use("symbolic/swept", "_SweptFormulas")
-    if not has_derived(plan):
-        tables = f"{use('symbolic/tables', '_ExactTables')}(_MODEL, PARAMETERS)"
-    else:
-        derived = use("symbolic/derived", "_DerivedTables")
-        tables = f"{derived}(_MODEL, PARAMETERS, _ThisFormula)"
-        if has_cancelling_entry(plan):
-            base = use("symbolic/cancelling", "_CancellingFormula")
-        else:
-            base = use("symbolic/derived", "_DerivedFormula")
-        assembly.lines += [
-            "",
-            "",
-            f"class _ThisFormula({base}):",
-            "    definitions = _DERIVED",
-        ]
-    assembly.lines += [
-        "",
-        "",
-        "@functools.cache",
-        f"def _symbolic() -> {kind}:",
-        f"    return {kind}(_ENGINE, {tables})",
-    ]
+def _public(file: str) -> list[SupportName]:
+    names = support_file(file).definitions
+    return [SupportName(file, name) for name in names if not name.startswith("_")]

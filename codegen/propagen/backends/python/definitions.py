@@ -3,52 +3,13 @@
 import keyword
 from decimal import Decimal
 
-from propagen.backends.python.literals import string, strings, tuple_of
-from propagen.expressions.accuracy import complement
-from propagen.expressions.cancellation import may_cancel, signed_names
-from propagen.expressions.derivatives import derivative
 from propagen.expressions.entries import entry_text
 from propagen.expressions.text import FUNCTIONS, expression_text
-from propagen.expressions.tree import Expression, fold, names_in
+from propagen.expressions.tree import Expression, fold
 from propagen.identifiers import UniqueNames, identifier
-from propagen.network.cancelling import cancelling_entries
-from propagen.planner.plan import Plan
 
 # Each function's first argument holds the mathematics, for floats or for SymPy.
 _FUNCTIONS = {operation: f"m.{text}" for operation, text in FUNCTIONS.items()}
-
-
-class Definitions:
-    """The items of one mapping in a module: the values, or else their derivatives."""
-
-    def __init__(self, plan: Plan, derivatives: bool) -> None:
-        parameters = plan.source.parameters
-        self.items: list[str] = []
-        # Those in which digits may cancel, and which the module computes in decimals.
-        self.precise: list[str] = []
-        signed = signed_names(parameters)
-        # Entries that cancel may compute any of the values in decimals.
-        in_entries = not derivatives and has_cancelling_entry(plan)
-        for name, parameter in parameters.items():
-            if not (definition := parameter.definition):
-                continue
-            inputs = names_in(definition)
-            if derivatives:
-                trees, parts = [derivative(definition, one) for one in inputs], []
-            else:
-                trees, parts = [definition, complement(definition)], [strings(inputs)]
-            if cancels := any(may_cancel(tree, signed) for tree in trees):
-                self.precise.append(name)
-            in_decimals = cancels or in_entries
-            for tree in trees:
-                plain_integers = not (in_decimals or _has_constant_operation(tree))
-                parts.append(lambda_text(tree, inputs, plain_integers))
-            self.items.append(f"{string(name)}: {tuple_of(parts)},")
-
-
-def has_cancelling_entry(plan: Plan) -> bool:
-    network = plan.network
-    return bool(cancelling_entries(network.variables.values(), network.parameters))
 
 
 def lambda_text(

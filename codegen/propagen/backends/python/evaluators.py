@@ -17,8 +17,7 @@ SMALL_EXACT_WORK = 2_000
 # Beyond so many products, or terms, it may pay to seek an order for each question.
 REORDERED = 20_000_000
 LONG_FORMULA = 50
-# From so many observables, ordinary findings can be less likely than the least float.
-RESCALED = 300
+
 # Microseconds that pruning spends on a table, apart from its arithmetic.
 _TABLE_TIME, _REORDERED_TABLE_TIME = 9.0, 20.0
 
@@ -52,14 +51,6 @@ def sweep_backend(plan: Plan, backend: str) -> str | None:
         is_long = 2 * _sweep_time(plan, "python") < _sweep_time(plan, "numpy")
         return "python" if is_long else "numpy"
     return "python" if products(plan) <= MOST_LISTED else None
-
-
-def listing_batches_can_pay(plan: Plan) -> bool:
-    return ONLY_LISTED["numpy"] < products(plan) <= MOST_LISTED
-
-
-def rescaling_can_pay(plan: Plan) -> bool:
-    return len(plan.observables) >= RESCALED
 
 
 def reordering_can_pay(plan: Plan, backend: str) -> bool:

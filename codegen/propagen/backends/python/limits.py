@@ -19,7 +19,11 @@ def check_memory(plan: Plan, backend: str) -> None:
             f"its messages have {entries:,} entries, and `{backend}` holds {limit:,}",
             largest.variables,
             largest.size,
-            "--backend numpy, or " if entries <= _MAX_MESSAGE_ENTRIES["numpy"] else "",
+            (
+                "the numpy back end, or "
+                if entries <= _MAX_MESSAGE_ENTRIES["numpy"]
+                else ""
+            ),
         )
 
 

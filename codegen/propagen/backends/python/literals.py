@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterable
 from decimal import Decimal
 
-from propagen.expressions.entries import Entry, entry_text
+from propagen.expressions.entries import Entry, written_text
 
 
 @functools.lru_cache(maxsize=1 << 16)
@@ -28,7 +28,7 @@ def number(entry: Entry | None) -> str:
     """A float where its shortest decimal is the entry, and otherwise exact text."""
     if entry is None:
         return "None"
-    return _decimal(entry) if isinstance(entry, Decimal) else f'"{entry_text(entry)}"'
+    return _decimal(entry) if isinstance(entry, Decimal) else f'"{written_text(entry)}"'
 
 
 @functools.lru_cache(maxsize=1 << 16)
@@ -36,7 +36,7 @@ def _decimal(entry: Decimal) -> str:
     shortest = repr(float(entry))
     if Decimal(shortest) == entry and abs(entry.adjusted()) < 100:
         return shortest.removesuffix(".0")
-    return f'"{entry_text(entry)}"'
+    return f'"{written_text(entry)}"'
 
 
 def _character(character: str) -> str:

@@ -54,7 +54,9 @@ def combination_items(plan: Plan) -> list[str]:
     for name, origin in plan.network.origins.items():
         if isinstance(origin, Combination):
             inputs = strings(plan.network.variables[name].parents)
-            parts = [inputs, string(origin.rule), str(origin.size), str(origin.drop)]
+            levels = tuple_of(tuple_of(map(str, one)) for one in origin.levels)
+            rule, size, drop = string(origin.rule), str(origin.size), str(origin.drop)
+            parts = [inputs, rule, levels, size, drop]
             items.append(f"{string(name)}: {tuple_of(parts)},")
     return items
 

@@ -6,17 +6,18 @@ from propagen.backends.comments import comment_lines
 from propagen.backends.jinja import environment
 from propagen.backends.labels import intervals, null_states
 from propagen.backends.options import MARKER, Options
-from propagen.backends.python import messages, pasting, tables
-from propagen.backends.python.assembly import Assembly, assemble, has_parameters
-from propagen.backends.python.definitions import Definitions
+from propagen.backends.python import imports, messages, tables
+from propagen.backends.python.assembly import Assembly
 from propagen.backends.python.limits import check_memory, check_text
 from propagen.backends.python.literals import number, string, strings, tuple_of
-from propagen.backends.python.pasting import Import, Section
+from propagen.backends.python.pasting import LAYERS, Pasting, Section, layer_of
+from propagen.backends.python.support_code import Import, SupportName
 from propagen.backends.python.wrapping import Wrapper
 from propagen.backends.sections import heading
 from propagen.planner.plan import Plan
 
 _OWN_NAMES = ("Evidence", "OBSERVABLES", "PARAMETERS", "TARGETS", "VARIABLES")
+_SHARED_LAYERS = LAYERS.keys() - {"api"}
 
 
 def render(plan: Plan, options: Options) -> str:
@@ -30,44 +31,43 @@ def render_for_memory(plan: Plan, options: Options) -> str:
 
 
 def render_support(modules: Sequence[tuple[Plan, Options]]) -> str:
-    needed = {path for module in modules for path in _support(assemble(*module))}
-    paths = pasting.with_imported(needed)
+    pasting = _pasting([Assembly(*module) for module in modules])
     headers = dict.fromkeys(options.header for _, options in modules if options.header)
     return _template(
         "support",
         header="\n".join(headers),
-        imports=pasting.import_lines(paths),
-        sections=pasting.sections(paths),
+        imports=imports.import_lines(pasting.taken_by(_SHARED_LAYERS)),
+        sections=pasting.sections(_SHARED_LAYERS),
     )
 
 
 def _render(plan: Plan, options: Options, for_readers: bool) -> str:
     check_memory(plan, options.backend)
-    assembly, wrapper = assemble(plan, options), Wrapper(for_readers)
-    pasted = assembly.public_files + ([] if options.support else _support(assembly))
-    shared = _imported_names(assembly)
-    exports = [*_OWN_NAMES, *shared]
-    for file in assembly.public_files:
-        exports += pasting.support_file(file).defines
+    assembly, wrapper = Assembly(plan, options), Wrapper(for_readers)
+    pasting, layers = _pasting([assembly]), ["api"] if options.support else LAYERS
+    taken = pasting.taken_by(["api"]).union(assembly.roots)
+    used = [one for one in taken if isinstance(one, SupportName)]
+    exports = [*_OWN_NAMES, *(name for _, name in used if not name.startswith("_"))]
     if plan.network.decisions:
         exports.append("DECISIONS")
-    public = pasting.constants_first(name for name in exports if name[0] != "_")
-    imports = pasting.import_lines(pasted, _own_imports(plan, options))
+    libraries = pasting.taken_by(layers).union(_own_imports(plan, options, assembly))
+    import_text = imports.import_lines(libraries)
     if options.support:
-        imports += "\n\n" + _support_import(options.support, shared)
+        shared = [name for file, name in used if layer_of(file) != "api"]
+        import_text += "\n\n" + _support_import(options.support, shared)
     return _template(
         "module",
         header=options.header,
         origin=_origin(plan, options),
         needs=_needs(options),
-        imports=imports,
-        exports=pasting.filled(map(string, public)),
-        network=_network_parts(plan, options, wrapper, for_readers),
+        imports=import_text,
+        exports=imports.filled(map(string, imports.constants_first(exports))),
+        network=_network_parts(plan, assembly, wrapper, for_readers),
         messages=[
             Section(title, "\n".join(wrapper.statements(statements)))
             for title, statements in messages.paragraphs(plan)
         ],
-        sections=pasting.sections(pasted),
+        sections=pasting.sections(layers),
         sweep_costs=assembly.sweep_costs,
         assembly_lines=wrapper.code(assembly.lines),
     )
@@ -80,7 +80,7 @@ def _template(name: str, header: str | None, **values: object) -> str:
 
 
 def _network_parts(
-    plan: Plan, options: Options, wrapper: Wrapper, labelled: bool
+    plan: Plan, assembly: Assembly, wrapper: Wrapper, labelled: bool
 ) -> dict[str, object]:
     source, parameters = plan.source, plan.source.parameters.values()
     states = {name: variable.states for name, variable in source.variables.items()}
@@ -100,12 +100,10 @@ def _network_parts(
             for p in parameters
             if not p.definition
         ],
-        "derived": Definitions(plan, derivatives=False).items,
-        "derivatives": (
-            Definitions(plan, derivatives=True).items
-            if "analysis" in options.extras
-            else []
-        ),
+        "spellings": [
+            f"{string(text)}: {string(form)},"
+            for text, form in assembly.spellings.items()
+        ],
         "intervals": [f"{string(n)}: {strings(i)}," for n, i in readings.items()],
         "given": [f"{string(n)}: {string(s)}," for n, s in plan.given.items()],
         "null_states": [
@@ -120,7 +118,8 @@ def _network_parts(
         "targets": _all_or_listed(plan.targets, plan),
         "observables": _all_or_listed(plan.observables, plan),
         "decisions": _listed(source.decisions) if source.decisions else None,
-        "parametric": _listed(parametric) if has_parameters(plan, options) else None,
+        "parametric": _listed(parametric) if assembly.has_parameters else None,
+        "is_narrowed": min(len(plan.targets), len(plan.observables)) < len(states),
         "tables": (
             tables.table_item(source.variables[name], labelled)
             for name in states
@@ -146,22 +145,15 @@ def _listed(names: Sequence[str]) -> str:
     return "(\n" + "".join(f"    {string(name)},\n" for name in names) + ")"
 
 
-def _support(assembly: Assembly) -> list[str]:
-    """The files below the public functions."""
-    paths = pasting.with_imported([*assembly.public_files, *assembly.uses.values()])
-    return [path for path in paths if pasting.layer_of(path) != "api"]
+def _pasting(assemblies: Sequence[Assembly]) -> Pasting:
+    return Pasting(
+        [root for assembly in assemblies for root in assembly.roots],
+        [name for assembly in assemblies for name in assembly.attributes],
+        set.intersection(*(assembly.left_out for assembly in assemblies)),
+    )
 
 
-def _imported_names(assembly: Assembly) -> set[str]:
-    """What the module itself takes from the support code."""
-    names = set(assembly.uses)
-    for file in assembly.public_files:
-        for path, taken in pasting.support_file(file).needs.items():
-            names.update(taken if pasting.layer_of(path) != "api" else ())
-    return names
-
-
-def _own_imports(plan: Plan, options: Options) -> list[Import]:
+def _own_imports(plan: Plan, options: Options, assembly: Assembly) -> list[Import]:
     is_absolute = bool(options.support and not options.support.startswith("."))
     needed = {
         Import("collections.abc", "Callable"): True,
@@ -169,7 +161,7 @@ def _own_imports(plan: Plan, options: Options) -> list[Import]:
         Import("typing", "Literal"): bool(plan.observables),
         Import("typing", "get_args"): _evidence_lists_all(plan),
         Import("import functools"): not options.numeric,
-        Import("typing", "Any"): has_parameters(plan, options),
+        Import("typing", "Any"): assembly.has_parameters or bool(plan.gates),
         Import("typing", "TYPE_CHECKING"): is_absolute,
     }
     return [one for one, is_needed in needed.items() if is_needed]
@@ -177,14 +169,14 @@ def _own_imports(plan: Plan, options: Options) -> list[Import]:
 
 def _support_import(support: str, names: Iterable[str]) -> str:
     if support.startswith("."):
-        return pasting.from_import(support, names)
+        return imports.from_import(support, names)
     # In a folder with no __init__.py, a module may be imported either way.
     return "\n".join(
         [
             "if TYPE_CHECKING or not __package__:",
-            pasting.from_import(support, names, "    "),
+            imports.from_import(support, names, "    "),
             "else:",
-            pasting.from_import(f".{support}", names, "    "),
+            imports.from_import(f".{support}", names, "    "),
         ]
     )
 

@@ -1,26 +1,30 @@
-"""Pasting the support files of templates/python. Their imports say what else is needed."""
+"""Pasting the definitions of templates/python that some names can reach."""
 
-import ast
-import functools
 import graphlib
-import importlib.resources
 import itertools
-import textwrap
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
+
+from propagen.backends.python.support_code import (
+    Definition,
+    Import,
+    Piece,
+    SupportName,
+    support_file,
+)
 
 # The folders in the order of pasting, with their headings.
 LAYERS = {
     "api": "Public functions",
     "core": "Errors, labels and numbers",
+    "expressions": "Entries with parameters",
     "model": "The network, and reading arguments",
-    "numeric": "Running the steps",
-    "pruning": "Leaving out what a question does not need",
     "engine": "The engine",
-    "algebras": "Algebras",
+    "algebras": "Multiplying tables",
+    "sweeps": "Running every step",
     "symbolic": "Formulas",
-    "arrays": "NumPy",
+    "batch": "Batches",
     "sessions": "Stored messages",
     "analysis": "Analysis",
     "diagnosis": "Diagnosis",
@@ -29,121 +33,139 @@ LAYERS = {
 _LINKED = "api/linked"
 
 
-class Import(NamedTuple):
-    """`from module import name`, or else the whole statement as `module`."""
-
-    module: str
-    name: str | None = None
-
-
-class SupportFile(NamedTuple):
-    """One file, named by its folder and stem: `core/errors`."""
-
-    body: str
-    defines: tuple[str, ...]
-    libraries: frozenset[Import]
-    # The names that it takes from each other support file.
-    needs: dict[str, list[str]]
-
-
 class Section(NamedTuple):
     title: str
     body: str
 
 
-@functools.cache
-def support_file(path: str) -> SupportFile:
-    folder = importlib.resources.files("propagen.templates.python")
-    source = folder.joinpath(f"{path}.py").read_text(encoding="utf-8")
-    docstring, *statements = ast.parse(source).body
-    libraries: set[Import] = set()
-    needs: dict[str, list[str]] = {}
-    last_header_line = docstring.end_lineno
-    for statement in statements:
-        match statement:
-            case ast.Import():
-                libraries.add(Import(ast.unparse(statement)))
-            case ast.ImportFrom(str(module), names, 0):
-                libraries.update(Import(module, alias.name) for alias in names)
-            case ast.ImportFrom(str(module), names, level):
-                own_folder = path.split("/")[0] + "/" if level == 1 else ""
-                needs[own_folder + module.replace(".", "/")] = [a.name for a in names]
-            case _:
-                break
-        last_header_line = statement.end_lineno
-    needs.pop(_LINKED, None)
-    body = "\n".join(source.split("\n")[last_header_line:]).strip("\n")
-    notes = source.split('"""')[1].strip().split("\n")[2:]
-    comments = "".join(f"# {line}\n" for line in notes) + "\n" * bool(notes)
-    defines = tuple(name for one in statements for name in _defined_by(one))
-    return SupportFile(comments + body, defines, frozenset(libraries), needs)
+class NameClash(RuntimeError):
+    """The support code gives one name two meanings, which is a fault of propagen's."""
 
 
-def with_imported(paths: Iterable[str]) -> list[str]:
-    """These files and all that they need, by layer, and each after its imports."""
-    graph: dict[str, list[str]] = {}
-    pending = sorted(paths)
-    for path in pending:
-        if path not in graph:
-            graph[path] = sorted(support_file(path).needs)
-            pending += graph[path]
-    depths: dict[str, int] = {}
-    for path in graphlib.TopologicalSorter(graph).static_order():
-        layer = layer_of(path)
-        own = [depths[other] for other in graph[path] if layer_of(other) == layer]
-        depths[path] = 1 + max(own, default=0)
-    return sorted(graph, key=lambda p: (list(LAYERS).index(layer_of(p)), depths[p], p))
+class Pasting:
+    """All that the roots reach by name. A method is reached when its class is, and
+    something mentions an attribute of its name or its class is public.
+
+    `attributes` are those that other code mentions. The methods `without` are left out.
+    """
+
+    def __init__(
+        self,
+        roots: Iterable[SupportName],
+        attributes: Iterable[str] = (),
+        without: Collection[str] = (),
+    ) -> None:
+        self._attributes, self._without = set(attributes), without
+        self._meanings: dict[str, SupportName | Import] = {}
+        # For each file, what its pasted pieces take from elsewhere.
+        self._taken: dict[str, set[SupportName | Import]] = defaultdict(set)
+        # The methods of reached classes that nothing has mentioned yet.
+        self._waiting: dict[str, list[tuple[str, Piece]]] = defaultdict(list)
+        self._pending: list[tuple[str, Piece]] = []
+        for root in roots:
+            self._reach(root.name, root)
+        while self._pending:
+            self._follow(*self._pending.pop())
+
+    def taken_by(self, layers: Collection[str]) -> set[SupportName | Import]:
+        """What the pasted code of these layers imports."""
+        files = [file for file in self._taken if layer_of(file) in layers]
+        return {meaning for file in files for meaning in self._taken[file]}
+
+    def sections(self, layers: Collection[str] = LAYERS) -> list[Section]:
+        by_layer = itertools.groupby(self._files(), layer_of)
+        return [
+            Section(LAYERS[layer], "\n\n\n".join(map(self._file_text, files)))
+            for layer, files in by_layer
+            if layer in layers
+        ]
+
+    def _reach(self, name: str, meaning: SupportName | Import) -> None:
+        if name in self._meanings:
+            if self._meanings[name] != meaning:
+                raise NameClash(f"{name} is both {self._meanings[name]} and {meaning}")
+            return
+        self._meanings[name] = meaning
+        if isinstance(meaning, Import):
+            return
+        for method, piece in support_file(meaning.file).definitions[name].pieces:
+            if method is None or self._has_method(method):
+                self._pending.append((meaning.file, piece))
+                continue
+            self._waiting[method].append((meaning.file, piece))
+            if not (name.startswith("_") or method.startswith("_")):
+                self._mention(method)
+
+    def _has_method(self, name: str) -> bool:
+        """Python, SymPy and notebooks call those that end in an underscore."""
+        is_mentioned = name in self._attributes or name.endswith("_")
+        return is_mentioned and name not in self._without
+
+    def _mention(self, attribute: str) -> None:
+        self._attributes.add(attribute)
+        if self._has_method(attribute):
+            self._pending += self._waiting.pop(attribute, ())
+
+    def _follow(self, file: str, piece: Piece) -> None:
+        _, definitions, imports = support_file(file)
+        taken = self._taken[file]
+        for name in piece.names & definitions.keys():
+            self._reach(name, SupportName(file, name))
+        for name in piece.names & imports.keys():
+            if imports[name] != SupportName(_LINKED, name):
+                taken.add(imports[name])
+                self._reach(name, imports[name])
+        for attribute in piece.attributes:
+            self._mention(attribute)
+
+    def _files(self) -> list[str]:
+        """By layer, and each after the files that it imports."""
+        graph = {
+            file: {one.file for one in taken if isinstance(one, SupportName)}
+            for file, taken in self._taken.items()
+        }
+        depths: dict[str, int] = {}
+        for file in graphlib.TopologicalSorter(graph).static_order():
+            own = [
+                depths[one] for one in graph[file] if layer_of(one) == layer_of(file)
+            ]
+            depths[file] = 1 + max(own, default=0)
+        layers = list(LAYERS)
+
+        def place(file: str) -> tuple[int, int, str]:
+            # The functions that every module has come first.
+            depth = -1 if file == "api/numbers" else depths[file]
+            return layers.index(layer_of(file)), depth, file
+
+        return sorted(graph, key=place)
+
+    def _file_text(self, file: str) -> str:
+        notes, definitions, _ = support_file(file)
+        reached = {
+            definition.line: definition
+            for name, definition in definitions.items()
+            if self._meanings.get(name) == (file, name)
+        }
+        text, above = notes, None
+        for _, definition in sorted(reached.items()):
+            text += _gap(above, definition) if text else ""
+            text += self._definition_text(definition)
+            above = definition
+        return text
+
+    def _definition_text(self, definition: Definition) -> str:
+        pieces = definition.pieces
+        head, *members = [p.text for m, p in pieces if m is None or self._has_method(m)]
+        if len(pieces) == 1:
+            return head.strip("\n")
+        return head.strip("\n") + "\n" + ("\n".join(members).lstrip("\n") or "    pass")
 
 
-def layer_of(path: str) -> str:
-    return path.split("/")[0]
+def layer_of(file: str) -> str:
+    return file.split("/")[0]
 
 
-def sections(paths: Iterable[str]) -> list[Section]:
-    return [
-        Section(LAYERS[layer], "\n\n\n".join(support_file(path).body for path in group))
-        for layer, group in itertools.groupby(paths, layer_of)
-    ]
-
-
-def import_lines(paths: Iterable[str], further: Iterable[Import] = ()) -> str:
-    """Each import once, in the order that linters expect."""
-    imports = set(further).union(*(support_file(path).libraries for path in paths))
-    plain = sorted(one.module for one in imports if one.name is None)
-    named: dict[str, list[str]] = defaultdict(list)
-    for module, name in sorted(one for one in imports if one.name):
-        named[module].append(name or "")
-    named.pop("__future__", None)
-    standard = [line for line in plain if "numpy" not in line]
-    standard += [from_import(module, names) for module, names in named.items()]
-    numpy = [line for line in plain if "numpy" in line]
-    groups = [["from __future__ import annotations"], standard, numpy]
-    return "\n\n".join("\n".join(group) for group in groups if group)
-
-
-def from_import(module: str, names: Iterable[str], indent: str = "") -> str:
-    ordered = constants_first(names)
-    line = f"{indent}from {module} import {', '.join(ordered)}"
-    if len(line) <= 88:
-        return line
-    return f"{indent}from {module} import (\n{filled(ordered, indent)}\n{indent})"
-
-
-def constants_first(names: Iterable[str]) -> list[str]:
-    """Each name once, in the order that linters expect."""
-    return sorted(set(names), key=lambda name: (not name.isupper(), name))
-
-
-def filled(items: Iterable[str], indent: str = "") -> str:
-    """The inside of a bracket, with as many items to a line as fit."""
-    text, margin = " ".join(f"{item}," for item in items), indent + "    "
-    return textwrap.fill(text, 88, initial_indent=margin, subsequent_indent=margin)
-
-
-def _defined_by(statement: ast.stmt) -> list[str]:
-    match statement:
-        case ast.FunctionDef(name) | ast.ClassDef(name):
-            return [name]
-        case ast.Assign([target]) | ast.AnnAssign(target):
-            return [node.id for node in ast.walk(target) if isinstance(node, ast.Name)]
-    return []
+def _gap(above: Definition | None, below: Definition) -> str:
+    if below.is_block or (above and above.is_block):
+        return "\n\n\n"
+    return "\n" if above and below.is_attached else "\n\n"

@@ -1,22 +1,21 @@
 """Tables as text, a row a line. Python imports text far more cheaply than tuples."""
 
-import functools
 import itertools
 import re
 from collections.abc import Iterable
 from decimal import Decimal
 
 from propagen.backends.python.literals import string, strings
-from propagen.expressions.entries import Entry, Row, entry_text
+from propagen.expressions.entries import Entry, Row, written_text
 from propagen.network.gates import GateVariable
-from propagen.network.parts import Variable
+from propagen.network.parts import Variable, map_rows
 
 _PLAIN_LABEL = re.compile(r"[^\s,:'\"\\]+( [^\s,:'\"\\]+)*")
 
 
 def table_item(variable: Variable, labelled: bool = True) -> str:
     start = f"    {string(variable.name)}: ({strings(variable.parents)}, "
-    rows = _row_texts(variable.rows)
+    rows: Iterable[str] = map_rows(row_text, variable.rows)
     if not variable.parents:
         return f'{start}"{next(iter(rows))}"),'
     if labelled:
@@ -46,16 +45,12 @@ def row_text(row: Row) -> str:
     return ", ".join(map(_entry_text, row))
 
 
-def _row_texts(rows: Iterable[Row]) -> Iterable[str]:
-    return map(functools.lru_cache(maxsize=4096)(row_text), rows)
-
-
 def _entry_text(entry: Entry) -> str:
     if isinstance(entry, Decimal) and entry and not -5 < entry.adjusted() < 16:
         digits, exponent = format(entry, "e").split("e")
         digits = digits.rstrip("0").removesuffix(".") if "." in digits else digits
         return f"{digits}e{exponent}"
-    return entry_text(entry)
+    return written_text(entry)
 
 
 def _label(state: str) -> str:

@@ -27,6 +27,7 @@ class Algebra:
     """Floats. `WIDE` has the same methods, so one function can run in either."""
 
     is_wide = False
+    _arrays = _Arrays({})
 
     def table(self, axes: Axes, floats: ArrayLike) -> Factor:
         return Factor(axes, np.asarray(floats, float))
@@ -35,19 +36,18 @@ class Algebra:
         self, axes: Axes, shape: Iterable[int], numbers: Iterable[Decimal]
     ) -> Factor:
         """For entries that may be too small for a float."""
-        kind = _WideArrays if self.is_wide else _Arrays
-        return kind(dict(zip(axes, shape))).stored(axes, numbers)
+        return type(self._arrays)(dict(zip(axes, shape))).stored(axes, numbers)
 
     def multiply(self, left: Factor, right: Factor, kept: Axes) -> Factor:
         """Summed over the axes that are not kept. The result has an order of its own."""
-        return _Arrays.multiply(left, right, kept)
+        return self._arrays.multiply(left, right, kept)
 
     def summed(self, factor: Factor, kept: Axes = ()) -> Factor:
         return self.multiply(factor, self.table((), 1.0), kept)
 
     def select(self, factor: Factor, positions: Mapping[Any, int]) -> Factor:
         """The slice at these positions, without their axes."""
-        return _Arrays.select(factor, positions)
+        return self._arrays.select(factor, positions)
 
     def reciprocal(self, factor: Factor) -> Factor:
         """With 0 where the factor is 0."""
@@ -74,12 +74,10 @@ class Algebra:
 
 class _WideAlgebra(Algebra):
     is_wide = True
+    _arrays = _WideArrays({})
 
     def table(self, axes: Axes, floats: ArrayLike) -> Factor:
         return Factor(axes, _widen(np.asarray(floats, float)))
-
-    def multiply(self, left: Factor, right: Factor, kept: Axes) -> Factor:
-        return _WideArrays.multiply(left, right, kept)
 
     def reciprocal(self, factor: Factor) -> Factor:
         mantissas, exponents = factor.entries

@@ -1,4 +1,0 @@
-"""The NumPy back end, and batches.
-
-May import: core, model, numeric, pruning.
-"""

@@ -1,0 +1,4 @@
+"""Many cases at once.
+
+May import: core, model, engine, algebras.
+"""

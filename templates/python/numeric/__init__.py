@@ -1,4 +1,0 @@
-"""Running every step, in floats and again in wide numbers.
-
-May import: core, model.
-"""

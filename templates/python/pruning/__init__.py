@@ -1,4 +1,0 @@
-"""Running only the steps and tables that a question needs.
-
-May import: core, model, numeric.
-"""
