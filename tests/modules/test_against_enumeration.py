@@ -13,15 +13,17 @@ import propagen
 from propagen.backends.python import evaluators
 
 
-def close(answer, expected):
-    return all(
+def close(answer, expected, targets=None):
+    """Whether it has just these targets, by default all, to a relative 1e-12."""
+    return set(answer) == set(expected if targets is None else targets) and all(
         list(answer[name]) == list(expected[name])
-        and answer[name]
-        == pytest.approx(
-            {state: float(value) for state, value in expected[name].items()}, abs=1e-12
-        )
+        and answer[name] == pytest.approx(as_floats(expected[name]), rel=1e-12, abs=0)
         for name in answer
     )
+
+
+def as_floats(marginal):
+    return {state: float(value) for state, value in marginal.items()}
 
 
 def subsets(names):
@@ -56,7 +58,7 @@ def test_every_way_of_asking(backend, network, data):
         assert close(session.marginals(), expected)
         answer = bn.marginals(evidence, targets=targets, parameters=values)
         assert list(answer) == targets
-        assert close(answer, expected)
+        assert close(answer, expected, targets)
         some = dict(list(values.items())[:1])
         for fixed in ({}, some):
             for name, formulas in bn.symbolic_marginals(
@@ -69,7 +71,7 @@ def test_every_way_of_asking(backend, network, data):
         for world, weight in joint_states(network, values):
             if evidence.items() <= world.items():
                 joint[tuple(world[name] for name in targets)] += float(weight / total)
-        assert session.joint(targets) == pytest.approx(joint, abs=1e-12)
+        assert session.joint(targets) == pytest.approx(joint, rel=1e-12, abs=0)
 
 
 @pytest.mark.parametrize(
@@ -124,7 +126,7 @@ def test_narrowed_modules(backend, network, data):
     else:
         answer = bn.marginals(evidence, parameters=values)
         assert sorted(answer) == sorted(targets)
-        assert close(answer, expected)
+        assert close(answer, expected, targets)
 
 
 @pytest.mark.parametrize("backend", ["python", "numpy"])

@@ -103,7 +103,11 @@ def findings(draw, network, names):
         one, weight = st.sampled_from(states), st.sampled_from([1, 3, 0])
         weights = st.fixed_dictionaries(dict.fromkeys(states, weight))
         evidence[name] = draw(
-            draw(st.sampled_from([one, one, st.lists(one, min_size=1), weights]))
+            draw(
+                st.sampled_from(
+                    [one, one, st.lists(one, min_size=1, unique=True), weights]
+                )
+            )
         )
     return evidence
 

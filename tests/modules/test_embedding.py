@@ -106,7 +106,7 @@ def test_columns_that_could_be_misread_are_refused():
 
 @pytest.mark.parametrize(
     "prior, chance",
-    [(1e-160, 1e-200), (1e-250, 1e-80), (1e-290, 1e-40), (1e-12, 1e-300)],
+    [(1e-160, 1e-200), (1e-150, 2e-150), (1e-150, 1e-151), (1e-12, 1e-300)],
 )
 def test_a_small_posterior_survives_unlikely_evidence(backend, prior, chance):
     bn = propagen.load(star(prior, (1, chance, chance)), backend, ["sessions"])

@@ -114,9 +114,12 @@ def test_labels_are_not_positions(backend):
     for zero in (0, "0", 0.0, " 0 "):
         assert bn.evidence_probability({"N": zero}) == approx(0.1)
     assert bn.evidence_probability({"B": True, "N": None}) == approx(0.2)
-    for evidence in ({"B": 0}, {"N": True}, {"U": "Ab"}, {"N": []}):
+    for evidence in ({"B": 0}, {"N": True}, {"U": "Ab"}):
         with pytest.raises(ValueError, match="unknown state|ambiguous"):
             bn.marginals(evidence)
+    for column in ([], ["1", "0", "1"]):
+        with pytest.raises(ValueError, match="a column of cases is not evidence"):
+            bn.log_evidence_probability({"N": column})
 
 
 NAMES = [
@@ -171,8 +174,11 @@ def test_bad_arguments_name_the_cause(backend):
     for call, cause in [
         (lambda: bn.marginals({"Flw": "low"}), "'Flw'.*'Flow'"),
         (lambda: bn.marginals({"Flow": "lo"}), "'lo' of 'Flow'.*'low'"),
-        (lambda: bn.marginals({"Service": "recent"}), "--observable Service"),
-        (lambda: bn.marginals(targets=["Flow"]), "--target Flow"),
+        (
+            lambda: bn.marginals({"Service": "recent"}),
+            "'Service' is not among the observables",
+        ),
+        (lambda: bn.marginals(targets=["Flow"]), "'Flow' is not among the targets"),
         (lambda: bn.marginals(["Flow"]), "evidence must map"),
         (lambda: bn.marginals(parameters={"wear": 0.1}), "'wear'.*'wear_rate'"),
         (lambda: bn.marginals(parameters={"wear_rate": math.nan}), "finite"),

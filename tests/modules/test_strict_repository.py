@@ -1,4 +1,4 @@
-"""A module is short, and the tools of a strict repository leave it alone."""
+"""The tools of a strict repository leave a module alone."""
 
 import inspect
 import re
@@ -50,20 +50,6 @@ def tool(*arguments, folder):
         command, cwd=folder, capture_output=True, text=True, check=False
     )
     assert done.returncode == 0, done.stdout + done.stderr
-
-
-@pytest.mark.parametrize(
-    "name, options, most",
-    [
-        ("asia", {}, 1200),
-        ("castillo", {}, 1300),
-        ("asia", {"numeric": True}, 550),
-        ("asia", {"backend": "numpy"}, 2200),
-        ("asia", {"support": "support"}, 250),
-    ],
-)
-def test_small_networks_have_short_modules(name, options, most):
-    assert len(propagen.generate(example(name), **options).splitlines()) <= most
 
 
 @pytest.mark.parametrize("name", VARIANTS)

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from propagen.cli.printing import print_status
+from propagen.planner.limits import PlanTooLarge
 from propagen.text.names import printable
 
 # Each subcommand is `command` in the module of its name, imported only when it runs.
@@ -72,6 +73,10 @@ class Subcommands(click.Group):
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             raise Refusal(f"{place}{error.strerror or error}") from None
+        except PlanTooLarge as error:
+            command = self.get_command(ctx, ctx.invoked_subcommand or "") or self
+            options = {spelling for one in command.params for spelling in one.opts}
+            raise Refusal(error.with_advice(options)) from None
         # Generated modules cannot import InputError, so they raise plain ValueErrors.
         except ValueError as error:
             raise Refusal(str(error)) from None

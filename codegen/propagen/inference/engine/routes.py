@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Protocol
 
 from propagen.inference.engine.algebras import Axes, Factor
-from propagen.planner.pairing import Pairing
+from propagen.planner.pairing import Pairing, numbered
 from propagen.planner.search import quick_pairing
 from propagen.progress import Progress, quiet
 from propagen.templates.python.engine.passes import _backward, _forward, _Step
@@ -43,8 +43,8 @@ class Route:
     ) -> "Route":
         """The search for a cheap order stops when so many runs cannot repay it."""
         every = [*scopes, kept] if kept else scopes
-        families = {f"{at:09}": frozenset(scope) for at, scope in enumerate(every)}
-        return Route.along(quick_pairing(families, sizes, progress, runs), scopes, kept)
+        tree = quick_pairing(numbered(every), sizes, progress, runs)
+        return Route.along(tree, scopes, kept)
 
     @staticmethod
     def along(tree: Pairing, scopes: Sequence[Axes], kept: Axes = ()) -> "Route":
