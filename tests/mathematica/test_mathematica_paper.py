@@ -73,7 +73,7 @@ def test_bounds_of_section_8_from_the_command_line(tmp_path):
 
 def test_the_manuals_examples():
     """In a block, a comment holds the value of the line before it."""
-    page = (ROOT / "docs" / "mathematica.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/guides/mathematica.md").read_text(encoding="utf-8")
     text = "".join(
         re.findall(r"^```wolfram\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
     )

@@ -1,4 +1,4 @@
 """Entries and derived parameters, evaluated and differentiated as they are written.
 
-It may import core.
+May import: core.
 """
