@@ -17,14 +17,14 @@ import keyword
 import math
 import operator
 import re
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from decimal import ROUND_HALF_EVEN, Context, Decimal, localcontext
 from difflib import get_close_matches
 from enum import Enum
 from fractions import Fraction
 from itertools import starmap
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar, TypedDict, get_args
+from typing import Any, Literal, NamedTuple, TypeVar, TypedDict, get_args
 
 __all__ = [
     "OBSERVABLES", "PARAMETERS", "TARGETS", "VARIABLES", "Evidence", "Formula",
@@ -148,21 +148,21 @@ def evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> float:
     """P(evidence). It is 0 for impossible evidence, and below the smallest float."""
-    return float(_probability(_MODEL.question(evidence, (), parameters, None)))
+    return float(_probability(evidence, parameters))
 
 
 def log_evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> float:
     """The natural logarithm of P(evidence): minus infinity only if it is impossible."""
-    return float(
-        _probability(_MODEL.question(evidence, (), parameters, None)).ln(_WIDE)
-    )
+    return float(_probability(evidence, parameters).ln(_WIDE))
 
 
-def _probability(question: _Question) -> Decimal:
-    share = min(_MODEL.conditions.conditional(_ENGINE.total, question), Decimal(1))
-    return functools.reduce(_WIDE.multiply, map(_to_decimal, question.scales), share)
+def _probability(evidence: _ByName, parameters: _ByName) -> Decimal:
+    question = _MODEL.question(evidence, (), parameters, None)
+    share = _MODEL.conditions.conditional(_ENGINE.total, question)
+    scales = map(_to_decimal, question.scales)
+    return functools.reduce(_WIDE.multiply, scales, _WIDE.min(share, 1))
 
 
 def symbolic_marginals(
@@ -187,7 +187,7 @@ def symbolic_evidence_probability(
 ) -> Formula:
     """P(evidence) as an exact polynomial in all but the `parameters` given."""
     question = _MODEL.question(evidence, (), parameters, None)
-    share = _MODEL.conditions.conditional(_FORMULAS.total, question)
+    share: Formula = _MODEL.conditions.conditional(_FORMULAS.total, question)
     return share * math.prod(question.scales) if question.scales else share
 
 
@@ -392,9 +392,6 @@ def _row_numbers(text: str, wide: bool) -> list[Any]:
         return _rounded([entry / total for entry in row], wide)
 
 
-_Total = TypeVar("_Total")
-
-
 class _Question(NamedTuple):
     findings: dict[int, int]  # The state of each observed variable.
     likelihoods: dict[int, list[Fraction]]  # A weight of at most 1 for each state.
@@ -420,9 +417,7 @@ class _Conditions:
     def completed(self, question: _Question) -> _Question:
         return question
 
-    def conditional(
-        self, total: Callable[[_Question], _Total], question: _Question
-    ) -> _Total:
+    def conditional(self, total: Callable[..., Any], question: _Question) -> Any:
         return total(question)
 
     def impossible(self, question: _Question) -> ImpossibleEvidence:
@@ -557,18 +552,6 @@ def _positions(scope: _Scope, order: _Scope, sizes: _Sizes) -> list[int]:
     return found
 
 
-def _draws(lottery: _Lottery) -> _Lottery:
-    """The lottery, with its weights checked."""
-    try:
-        pairs = [(outcome, _exact(weight)) for outcome, weight in lottery]
-    except (TypeError, ValueError):
-        raise ValueError("a lottery lists (outcome, weight) pairs") from None
-    total = sum(weight for _, weight in pairs)  # Three floats of 1/3 miss 1.
-    if not 1 - 1e-12 < total < 1 + 1e-12 or any(weight < 0 for _, weight in pairs):
-        raise ValueError("a lottery's weights must sum to 1, and not be negative")
-    return [(outcome, weight / total) for outcome, weight in pairs]
-
-
 def _mix(
     model: _Model, question: _Question, draws: _Lottery, solve: _Solver
 ) -> _Marginals:
@@ -613,12 +596,7 @@ class _Step(NamedTuple):
     kept: _Scope
 
 
-class _Keeping(Protocol):
-    @property
-    def kept(self) -> _Scope: ...
-
-
-_Key = TypeVar("_Key", bound=_Keeping)
+_Key = TypeVar("_Key", bound=Any)  # A step, with the variables that it has `kept`.
 _Value = TypeVar("_Value")
 
 
@@ -846,24 +824,20 @@ def _dot(lefts: Sequence[_Terms], rights: Sequence[_Terms]) -> _Terms:
     return total
 
 
-def _total(polynomials: Sequence[_Terms], sign: int = 1) -> _Terms:
-    """The first, plus or minus all the others."""
-    total = polynomials[0].copy()
-    for terms in polynomials[1:]:
-        for key, size in terms.items():
-            total[key] = total.get(key, 0) + size * sign
-    return total
-
-
 def _without_zeros(terms: _Terms) -> _Terms:
     return terms if all(terms.values()) else {k: n for k, n in terms.items() if n}
 
 
-def _as_terms(entries: list[Any]) -> list[_Terms]:
-    """Polynomials, from a list of them or of integers."""
-    if isinstance(entries[0], int):
-        return [{0: number} if number else {} for number in entries]
-    return entries
+@functools.lru_cache(maxsize=4096)
+def _exact_row(text: str) -> list[Fraction]:
+    row = list(map(Fraction, text.split(",")))
+    total = sum(row)
+    return [entry / total for entry in row]
+
+
+def _fractions(model: _Model, table: int) -> list[Fraction]:
+    """The exact entries, with a uniform row for each that has parameters."""
+    return [entry for row in model.tables.rows(table) for entry in _exact_row(row)]
 
 
 def _coefficient_text(size: int, unit: int, spec: str) -> str:
@@ -1130,7 +1104,7 @@ def _formula_draws(
     """The lottery with its weights checked, and the values that are for the tables."""
     pairs, given = list(lottery), dict(_items(values, "parameters"))
     if not all(isinstance(pair, (tuple, list)) and len(pair) == 2 for pair in pairs):
-        return _draws(pairs), values  # It says what is wrong.
+        raise ValueError("a lottery lists (outcome, weight) pairs")
     defaults = {n: p.value for n, p in declared.items() if p.value is not None}
     point = given if symbolic else defaults | given
     weights = [Formula.of(weight, "a weight") for _, weight in pairs]
@@ -1156,125 +1130,74 @@ def _weight_at(weight: Formula, point: Mapping[str, Any]) -> Formula:
     return Formula.of(top) / bottom
 
 
-_Numerators = dict[int, list[_Terms]]  # For each target, and each of its states.
+def _run_plan(
+    model: _Model,
+    targets: list[int],
+    table: Callable[[int], list[Any]],
+    dot: Callable[[list[Any], list[Any]], Any],
+) -> dict[int, list[Any]]:
+    """The entries of each step that the total or the targets need."""
+    steps = {n: _Step(n, model.scopes[n]) for n in model.needed(targets)}
+    route = {
+        steps[n]: [steps[side] for side in model.operands.get(n, ())] for n in steps
+    }
+
+    def multiply(left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
+        entries = []
+        for pairs in _products_of(model, left.scope, right.scope, kept):
+            lefts = [left.entries[at] for at, _ in pairs]
+            entries.append(dot(lefts, [right.entries[at] for _, at in pairs]))
+        return _Factor(kept, entries)
+
+    values = _forward(route, lambda s: _Factor(s.kept, table(s.number)), multiply, {})
+    return {step.number: factor.entries for step, factor in values.items()}
 
 
-class _Scaled(NamedTuple):
-    scale: int
-    entries: list[Any]  # Integers, or else the terms of polynomials.
+_products_of = functools.cache(_Model.products)
 
 
-def _scaled(numbers: Sequence[Fraction | int]) -> _Scaled:
-    scale = math.lcm(*{number.denominator for number in numbers})
-    return _Scaled(scale, [n.numerator * (scale // n.denominator) for n in numbers])
+def _state_weights(model: _Model, question: _Question, variable: int) -> list[Fraction]:
+    """What the evidence makes of each state."""
+    size, seen = model.sizes[variable], question.findings.get(variable)
+    weights = question.likelihoods.get(variable, [Fraction(1)] * size)
+    return [w if seen in (None, at) else Fraction(0) for at, w in enumerate(weights)]
 
 
-@functools.lru_cache(maxsize=4096)
-def _exact_row(text: str) -> list[Fraction]:
-    row = list(map(Fraction, text.split(",")))
-    total = sum(row)
-    return [entry / total for entry in row]
+class _ConstantFormulas:
+    """Without parameters, a formula is a fraction."""
 
-
-def _fractions(model: _Model, table: int) -> list[Fraction]:
-    """The exact entries, with a uniform row for each that has parameters."""
-    return [entry for row in model.tables.rows(table) for entry in _exact_row(row)]
-
-
-class _ExactTables:
     def __init__(self, model: _Model) -> None:
         self.model = model
-        self._unfixed = functools.cache(self._scale)
-
-    @functools.cached_property
-    def ring(self) -> _Ring:
-        return _Ring((), 0)
-
-    def table(self, table: int, values: _Values) -> _Scaled:
-        """A table, with values for some of its parameters."""
-        return self._unfixed(table)
-
-    def _scale(self, table: int) -> _Scaled:
-        return _scaled(_fractions(self.model, table))
-
-    def formula(self, top: _Terms, bottom: _Terms, values: _Values) -> Formula:
-        return Formula(self.ring, top, bottom)
-
-    def formulas(self, question: _Question, tops: _Numerators) -> _Marginals:
-        """The marginals, from the numerators of the targets that are not observed."""
-        model, formulas = self.model, {}
-        for target in question.targets:
-            states, seen = model.states[target], question.findings.get(target)
-            own = tops.get(target) or [{0: int(s == seen)} for s in range(len(states))]
-            bottom = _without_zeros(_total(own))
-            if not bottom:
-                raise model.impossible(question)
-            answers = [self.formula(top, bottom, question.values) for top in own]
-            formulas[model.names[target]] = dict(zip(states, answers))
-        return formulas
-
-
-class _PlannedFormulas:
-    def __init__(self, tables: _ExactTables) -> None:
-        self.model, self.tables = tables.model, tables
-        self._products = functools.cache(self.model.products)
 
     def marginals(self, question: _Question) -> _Marginals:
-        if not self.total(question):
-            raise self.model.impossible(question)
-        hidden = [t for t in question.targets if t not in question.findings]
-        return self.tables.formulas(question, self.numerators(question, hidden))
+        model, entries, marginals = self.model, self._run(question), {}
+        if not any(entries[model.total]):
+            raise model.impossible(question)
+        for target in question.targets:
+            weights = entries[model.roots[target]]
+            shares = [Formula.of(weight / sum(weights)) for weight in weights]
+            marginals[model.names[target]] = dict(zip(model.states[target], shares))
+        return marginals
 
     def total(self, question: _Question) -> Formula:
-        (terms,), scale = self.run(question, [])[self.model.total], 1
-        for table in range(len(self.model.names)):
-            scale *= self.tables.table(table, question.values).scale
-            scale *= self._weights(question, table).scale
-        return self.tables.formula(terms, {0: scale}, question.values)
+        return Formula.of(self._run(question)[self.model.total][0])
 
-    def numerators(self, question: _Question, targets: list[int]) -> _Numerators:
-        entries = self.run(question, targets)
-        return {target: entries[self.model.roots[target]] for target in targets}
+    def _run(self, question: _Question) -> dict[int, list[Fraction]]:
+        def table(number: int) -> list[Fraction]:
+            if number == _ONE:
+                return [Fraction(1)]
+            weights = itertools.cycle(_state_weights(self.model, question, number))
+            return list(map(operator.mul, _fractions(self.model, number), weights))
 
-    def run(
-        self, question: _Question, targets: list[int], left_out: Container[int] = ()
-    ) -> dict[int, list[_Terms]]:
-        """The entries of each step. Ones stand in for the tables that are left out."""
-        model = self.model
-        steps = {n: _Step(n, model.scopes[n]) for n in model.needed(targets)}
-        route = {steps[n]: [steps[s] for s in model.operands.get(n, ())] for n in steps}
+        def dot(lefts: list[Fraction], rights: list[Fraction]) -> Any:
+            return sum(map(operator.mul, lefts, rights))
 
-        def leaf(step: _Step) -> _Factor:
-            if step.number == _ONE:
-                return _Factor((), [{0: 1}])
-            entries = self.tables.table(step.number, question.values).entries
-            if step.number in left_out:
-                entries = [1] * len(entries)
-            weights = _as_terms(self._weights(question, step.number).entries)
-            pairs = zip(_as_terms(entries), itertools.cycle(weights))
-            return _Factor(step.kept, [_dot([a], [b]) for a, b in pairs])
-
-        values = _forward(route, leaf, self._multiply, {})
-        return {step.number: factor.entries for step, factor in values.items()}
-
-    def _weights(self, question: _Question, variable: int) -> _Scaled:
-        states, seen = range(self.model.sizes[variable]), question.findings.get(
-            variable
-        )
-        scale, weights = _scaled(question.likelihoods.get(variable, [1] * len(states)))
-        return _Scaled(scale, [weights[s] if seen in (None, s) else 0 for s in states])
-
-    def _multiply(self, left: _Factor, right: _Factor, kept: _Scope) -> _Factor:
-        entries = []
-        for pairs in self._products(left.scope, right.scope, kept):
-            lefts = [left.entries[at] for at, _ in pairs]
-            entries.append(_dot(lefts, [right.entries[at] for _, at in pairs]))
-        return _Factor(kept, entries)
+        return _run_plan(self.model, question.targets, table, dot)
 
 
 # --- This network ---------------------------------------------------------------------
 _ENTRIES = _Tables(VARIABLES, _TABLES)
 _MODEL = _Model(_ENTRIES, _messages, TARGETS, OBSERVABLES)
 _ENGINE = _Sweeper(_MODEL, _ListedSweep)
-_FORMULAS = _PlannedFormulas(_ExactTables(_MODEL))
+_FORMULAS = _ConstantFormulas(_MODEL)
 _read_lottery = functools.partial(_formula_draws, declared=PARAMETERS)

@@ -155,21 +155,21 @@ def evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> float:
     """P(evidence). It is 0 for impossible evidence, and below the smallest float."""
-    return float(_probability(_MODEL.question(evidence, (), parameters, None)))
+    return float(_probability(evidence, parameters))
 
 
 def log_evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> float:
     """The natural logarithm of P(evidence): minus infinity only if it is impossible."""
-    return float(
-        _probability(_MODEL.question(evidence, (), parameters, None)).ln(_WIDE)
-    )
+    return float(_probability(evidence, parameters).ln(_WIDE))
 
 
-def _probability(question: _Question) -> Decimal:
-    share = min(_MODEL.conditions.conditional(_ENGINE.total, question), Decimal(1))
-    return functools.reduce(_WIDE.multiply, map(_to_decimal, question.scales), share)
+def _probability(evidence: _ByName, parameters: _ByName) -> Decimal:
+    question = _MODEL.question(evidence, (), parameters, None)
+    share = _MODEL.conditions.conditional(_ENGINE.total, question)
+    scales = map(_to_decimal, question.scales)
+    return functools.reduce(_WIDE.multiply, scales, _WIDE.min(share, 1))
 
 
 def symbolic_marginals(
@@ -194,7 +194,7 @@ def symbolic_evidence_probability(
 ) -> Formula:
     """P(evidence) as an exact polynomial in all but the `parameters` given."""
     question = _MODEL.question(evidence, (), parameters, None)
-    share = _MODEL.conditions.conditional(_FORMULAS.total, question)
+    share: Formula = _MODEL.conditions.conditional(_FORMULAS.total, question)
     return share * math.prod(question.scales) if question.scales else share
 
 
@@ -508,9 +508,6 @@ def _row_numbers(text: str, wide: bool) -> list[Any]:
         return _rounded([entry / total for entry in row], wide)
 
 
-_Total = TypeVar("_Total")
-
-
 class _Question(NamedTuple):
     findings: dict[int, int]  # The state of each observed variable.
     likelihoods: dict[int, list[Fraction]]  # A weight of at most 1 for each state.
@@ -536,9 +533,7 @@ class _Conditions:
     def completed(self, question: _Question) -> _Question:
         return question
 
-    def conditional(
-        self, total: Callable[[_Question], _Total], question: _Question
-    ) -> _Total:
+    def conditional(self, total: Callable[..., Any], question: _Question) -> Any:
         return total(question)
 
     def impossible(self, question: _Question) -> ImpossibleEvidence:
@@ -682,18 +677,6 @@ def _agreeing(scope: _Scope, findings: Mapping[int, int], sizes: _Sizes) -> list
     return [start + at for at in _positions(scope, free, sizes)]
 
 
-def _draws(lottery: _Lottery) -> _Lottery:
-    """The lottery, with its weights checked."""
-    try:
-        pairs = [(outcome, _exact(weight)) for outcome, weight in lottery]
-    except (TypeError, ValueError):
-        raise ValueError("a lottery lists (outcome, weight) pairs") from None
-    total = sum(weight for _, weight in pairs)  # Three floats of 1/3 miss 1.
-    if not 1 - 1e-12 < total < 1 + 1e-12 or any(weight < 0 for _, weight in pairs):
-        raise ValueError("a lottery's weights must sum to 1, and not be negative")
-    return [(outcome, weight / total) for outcome, weight in pairs]
-
-
 def _mix(
     model: _Model, question: _Question, draws: _Lottery, solve: _Solver
 ) -> _Marginals:
@@ -733,13 +716,7 @@ class _Factor(NamedTuple):
 
 _new_factor = functools.partial(tuple.__new__, _Factor)  # Quicker than _Factor(...).
 
-
-class _Keeping(Protocol):
-    @property
-    def kept(self) -> _Scope: ...
-
-
-_Key = TypeVar("_Key", bound=_Keeping)
+_Key = TypeVar("_Key", bound=Any)  # A step, with the variables that it has `kept`.
 _Value = TypeVar("_Value")
 
 
@@ -1921,7 +1898,7 @@ def _formula_draws(
     """The lottery with its weights checked, and the values that are for the tables."""
     pairs, given = list(lottery), dict(_items(values, "parameters"))
     if not all(isinstance(pair, (tuple, list)) and len(pair) == 2 for pair in pairs):
-        return _draws(pairs), values  # It says what is wrong.
+        raise ValueError("a lottery lists (outcome, weight) pairs")
     defaults = {n: p.value for n, p in declared.items() if p.value is not None}
     point = given if symbolic else defaults | given
     weights = [Formula.of(weight, "a weight") for _, weight in pairs]
@@ -1955,7 +1932,7 @@ class _Scaled(NamedTuple):
     entries: list[Any]  # Integers, or else the terms of polynomials.
 
 
-def _scaled(numbers: Sequence[Fraction | int]) -> _Scaled:
+def _scaled(numbers: Sequence[Fraction]) -> _Scaled:
     scale = math.lcm(*{number.denominator for number in numbers})
     return _Scaled(scale, [n.numerator * (scale // n.denominator) for n in numbers])
 

@@ -33,5 +33,5 @@ def symbolic_evidence_probability(
 ) -> Formula:
     """P(evidence) as an exact polynomial in all but the `parameters` given."""
     question = _MODEL.question(evidence, (), parameters, None)
-    share = _MODEL.conditions.conditional(_FORMULAS.total, question)
+    share: Formula = _MODEL.conditions.conditional(_FORMULAS.total, question)
     return share * math.prod(question.scales) if question.scales else share

@@ -8,7 +8,6 @@ from decimal import Decimal
 from ..core.numbers import _to_decimal
 from ..core.types import _WIDE, _ByName, _Lottery, _Names
 from ..model.lottery import _mix
-from ..model.questions import _Question
 from .linked import _ENGINE, _MODEL, _read_lottery
 
 
@@ -38,18 +37,18 @@ def evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> float:
     """P(evidence). It is 0 for impossible evidence, and below the smallest float."""
-    return float(_probability(_MODEL.question(evidence, (), parameters, None)))
+    return float(_probability(evidence, parameters))
 
 
 def log_evidence_probability(
     evidence: _ByName = None, *, parameters: _ByName = None
 ) -> float:
     """The natural logarithm of P(evidence): minus infinity only if it is impossible."""
-    return float(
-        _probability(_MODEL.question(evidence, (), parameters, None)).ln(_WIDE)
-    )
+    return float(_probability(evidence, parameters).ln(_WIDE))
 
 
-def _probability(question: _Question) -> Decimal:
-    share = min(_MODEL.conditions.conditional(_ENGINE.total, question), Decimal(1))
-    return functools.reduce(_WIDE.multiply, map(_to_decimal, question.scales), share)
+def _probability(evidence: _ByName, parameters: _ByName) -> Decimal:
+    question = _MODEL.question(evidence, (), parameters, None)
+    share = _MODEL.conditions.conditional(_ENGINE.total, question)
+    scales = map(_to_decimal, question.scales)
+    return functools.reduce(_WIDE.multiply, scales, _WIDE.min(share, 1))

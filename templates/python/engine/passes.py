@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..core.types import _Scope
 
@@ -29,12 +29,7 @@ class _Step(NamedTuple):
     kept: _Scope
 
 
-class _Keeping(Protocol):
-    @property
-    def kept(self) -> _Scope: ...
-
-
-_Key = TypeVar("_Key", bound=_Keeping)
+_Key = TypeVar("_Key", bound=Any)  # A step, with the variables that it has `kept`.
 _Value = TypeVar("_Value")
 
 

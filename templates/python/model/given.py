@@ -30,9 +30,7 @@ class _Given(_Conditions):
                 question.likelihoods[variable] = [Fraction(0)] * size
         return question
 
-    def conditional(
-        self, total: Callable[[_Question], Any], question: _Question
-    ) -> Any:
+    def conditional(self, total: Callable[..., Any], question: _Question) -> Any:
         """The question's total, divided by that of its conditions alone."""
         fixed = {v: s for v, s in question.findings.items() if v in self.fixed}
         alone = question._replace(findings=fixed | dict(self.given), likelihoods={})

@@ -9,8 +9,8 @@ from .model import _Model
 from .questions import _Question
 
 
-def _draws(lottery: _Lottery) -> _Lottery:
-    """The lottery, with its weights checked."""
+def _plain_draws(lottery: _Lottery, values: _ByName) -> tuple[_Lottery, _ByName]:
+    """The lottery with its weights checked, and the values that are for the tables."""
     try:
         pairs = [(outcome, _exact(weight)) for outcome, weight in lottery]
     except (TypeError, ValueError):
@@ -18,11 +18,7 @@ def _draws(lottery: _Lottery) -> _Lottery:
     total = sum(weight for _, weight in pairs)  # Three floats of 1/3 miss 1.
     if not 1 - 1e-12 < total < 1 + 1e-12 or any(weight < 0 for _, weight in pairs):
         raise ValueError("a lottery's weights must sum to 1, and not be negative")
-    return [(outcome, weight / total) for outcome, weight in pairs]
-
-
-def _plain_draws(lottery: _Lottery, values: _ByName) -> tuple[_Lottery, _ByName]:
-    return _draws(lottery), values
+    return [(outcome, weight / total) for outcome, weight in pairs], values
 
 
 def _mix(

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from ..core.errors import ImpossibleEvidence
 from ..core.types import _Values
 from .tables import _Tables
-
-_Total = TypeVar("_Total")
 
 
 class _Question(NamedTuple):
@@ -38,9 +36,7 @@ class _Conditions:
     def completed(self, question: _Question) -> _Question:
         return question
 
-    def conditional(
-        self, total: Callable[[_Question], _Total], question: _Question
-    ) -> _Total:
+    def conditional(self, total: Callable[..., Any], question: _Question) -> Any:
         return total(question)
 
     def impossible(self, question: _Question) -> ImpossibleEvidence:

@@ -8,7 +8,6 @@ from typing import Any
 
 from ..core.labels import _items
 from ..core.types import _ByName, _Lottery
-from ..model.lottery import _draws
 from .formula import Formula, symbol
 
 
@@ -21,7 +20,7 @@ def _formula_draws(
     """The lottery with its weights checked, and the values that are for the tables."""
     pairs, given = list(lottery), dict(_items(values, "parameters"))
     if not all(isinstance(pair, (tuple, list)) and len(pair) == 2 for pair in pairs):
-        return _draws(pairs), values  # It says what is wrong.
+        raise ValueError("a lottery lists (outcome, weight) pairs")
     defaults = {n: p.value for n, p in declared.items() if p.value is not None}
     point = given if symbolic else defaults | given
     weights = [Formula.of(weight, "a weight") for _, weight in pairs]

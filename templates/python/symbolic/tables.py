@@ -22,7 +22,7 @@ class _Scaled(NamedTuple):
     entries: list[Any]  # Integers, or else the terms of polynomials.
 
 
-def _scaled(numbers: Sequence[Fraction | int]) -> _Scaled:
+def _scaled(numbers: Sequence[Fraction]) -> _Scaled:
     scale = math.lcm(*{number.denominator for number in numbers})
     return _Scaled(scale, [n.numerator * (scale // n.denominator) for n in numbers])
 

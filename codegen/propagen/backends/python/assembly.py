@@ -168,17 +168,17 @@ class Assembly:
         plan, use = self._plan, self._use
         use("symbolic/formula", "Formula")
         use("symbolic/formula", "symbol")
-        arguments = self._exact_tables()
         if evaluators.formulas_can_be_long(plan):
             kind = use("symbolic/long", "_LongFormulas")
-            arguments += ", _ENGINE.total"
+            arguments = f"{self._exact_tables()}, _ENGINE.total"
         elif prunes or not evaluators.formulas_are_short(plan):
             kind = use("symbolic/routed", "_RoutedFormulas")
-            arguments += ", _ENGINE.total"
+            arguments = f"{self._exact_tables()}, _ENGINE.total"
         elif plan.network.parameters:
-            kind = use("symbolic/planned", "_SeparatedFormulas")
-        else:
             kind = use("symbolic/planned", "_PlannedFormulas")
+            arguments = self._exact_tables()
+        else:
+            kind, arguments = use("symbolic/planned", "_ConstantFormulas"), "_MODEL"
         self._link("_FORMULAS", f"{kind}({arguments})")
         draws = use("symbolic/lottery", "_formula_draws")
         self._link("_read_lottery", f"functools.partial({draws}, declared=PARAMETERS)")
