@@ -1,4 +1,4 @@
 """Canonical components, derivatives and bounds.
 
-May import: core, model, numeric, pruning, symbolic.
+May import: core, expressions, model, engine, algebras, symbolic.
 """

@@ -1,4 +1,4 @@
 """Many cases at once.
 
-May import: core, model, engine, algebras.
+May import: core, expressions, model, engine, algebras.
 """

@@ -1,4 +1,4 @@
 """The likeliest explanation of some findings, and what each finding is worth.
 
-May import: core, model, pruning.
+May import: core, model, engine.
 """

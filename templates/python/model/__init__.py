@@ -1,4 +1,4 @@
 """A network's tables and steps, and reading a caller's arguments against them.
 
-May import: core.
+May import: core, expressions.
 """

@@ -1,4 +1,4 @@
 """Messages that outlive a question.
 
-May import: core, model, pruning.
+May import: core, model, engine.
 """

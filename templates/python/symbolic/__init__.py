@@ -1,4 +1,4 @@
 """Polynomials, formulas and exact answers.
 
-May import: core, model, numeric, pruning.
+May import: core, expressions, model, engine, algebras.
 """
