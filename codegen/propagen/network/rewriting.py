@@ -17,15 +17,21 @@ _MOST_PAIRS = 1_000_000
 
 
 def rewrite(graph: GateGraph) -> None:
+    # Sharing brings out more common factors, so all is done twice.
+    for _ in range(2):
+        _simplify(graph)
+        _Sharing(graph).apply()
+
+
+def _simplify(graph: GateGraph) -> None:
     for _ in range(_ROUNDS):
         before = graph.outputs
         _splice(graph)
         _drop_settled_inputs(graph)
         _factor(graph)
         if graph.outputs == before:
-            break
+            return
     _splice(graph)
-    _Sharing(graph).apply()
 
 
 def _splice(graph: GateGraph) -> None:
