@@ -10,7 +10,7 @@ from propagen.errors import InputError, Place
 from propagen.evidence.findings import Evidence
 from propagen.network.model import Network
 from propagen.notes import note
-from propagen.tasks.diff.cases import Case, CaseReader
+from propagen.tasks.diff.cases import CaseReader, DiffCase
 
 _ROWS_IN_CHUNK = 10_000
 
@@ -21,8 +21,8 @@ def read_cases(
     network: Network,
     observable: Collection[str],
     reader: CaseReader,
-    check: Callable[[Case], None],
-) -> list[Case]:
+    check: Callable[[DiffCase], None],
+) -> list[DiffCase]:
     """The different cases in the file, from the columns of the observable variables.
 
     What `check` says against a case is given the case's line.
@@ -37,7 +37,7 @@ def read_cases(
                 )
     if not first_lines:
         raise InputError("the file has no cases", Place(str(path)))
-    cases: list[Case] = []
+    cases: list[DiffCase] = []
     for cells, line in first_lines.items():
         parse = functools.partial(_findings, file, dict(zip(positions, cells)))
         try:

@@ -21,7 +21,7 @@ from propagen.evidence.findings import Evidence
 from propagen.network.model import Network
 from propagen.notes import note
 from propagen.saving.safe_writes import refuse_foreign, refuse_inputs
-from propagen.tasks.decide.deciding import BestPolicy, Piece, decide
+from propagen.tasks.decide.deciding import BestPolicy, PolicyPiece, decide
 from propagen.tasks.decide.policy import Rule
 from propagen.tasks.decide.saving import decided
 from propagen.text.findings import findings_text
@@ -144,7 +144,7 @@ def _print_result(best: BestPolicy, evidence: Evidence, over: str | None) -> Non
             print_line("It is not proved that no interval was missed.")
 
 
-def _print_pieces(pieces: Sequence[Piece], over: str, first: bool) -> None:
+def _print_pieces(pieces: Sequence[PolicyPiece], over: str, first: bool) -> None:
     texts = distinct_texts(float(end) for one in pieces for end in (one.low, one.high))
     for at, piece in enumerate(pieces):
         low = _end_text(texts[2 * at], piece.exact_low)

@@ -13,14 +13,14 @@ from propagen.notes import note
 from propagen.progress import Progress, quiet
 from propagen.runtime import unknown_name
 from propagen.tasks.decide.decimals import as_float, solve_at
-from propagen.tasks.decide.diagram import Diagram
+from propagen.tasks.decide.diagram import InfluenceDiagram
 from propagen.tasks.decide.memory import Memory
 from propagen.tasks.decide.policy import Rule, Situations, rules_of, whole_policy
 from propagen.tasks.decide.solving import Solution
 from propagen.tasks.decide.stages import Stages, plan_stages
 
 
-class Piece(NamedTuple):
+class PolicyPiece(NamedTuple):
     """An end is a Fraction where it is known exactly, and is then given as text too."""
 
     low: Fraction | float
@@ -37,7 +37,7 @@ class BestPolicy(NamedTuple):
     policy: dict[str, list[Rule]] | None = None
     options: dict[str, float] | None = None
     formula: str | None = None
-    pieces: list[Piece] | None = None
+    pieces: list[PolicyPiece] | None = None
     # Whether it is proved that no piece is missed.
     proved: bool | None = None
     information: dict[str, float] | None = None
@@ -85,8 +85,8 @@ def decide(
 
 def planned(
     network: Network, evidence: Evidence, learnt: Sequence[str] = ()
-) -> tuple[Diagram, Stages]:
-    diagram = Diagram(network, evidence, learnt)
+) -> tuple[InfluenceDiagram, Stages]:
+    diagram = InfluenceDiagram(network, evidence, learnt)
     plan = plan_stages(diagram)
     Memory(diagram).check_order(plan)
     return diagram, plan
@@ -94,7 +94,7 @@ def planned(
 
 def _with_solution(
     result: BestPolicy,
-    diagram: Diagram,
+    diagram: InfluenceDiagram,
     plan: Stages,
     solution: Solution,
     values: Values,
@@ -116,7 +116,9 @@ def _with_solution(
     )
 
 
-def _gain(diagram: Diagram, name: str, without: Solution, values: Values) -> float:
+def _gain(
+    diagram: InfluenceDiagram, name: str, without: Solution, values: Values
+) -> float:
     try:
         informed = planned(diagram.source, diagram.evidence, [name])
     except InputError as error:
@@ -130,7 +132,7 @@ def _pieces(
     settings: Values,
     over: str,
     progress: Progress,
-) -> tuple[list[Piece], bool]:
+) -> tuple[list[PolicyPiece], bool]:
     from propagen.tasks.decide.pieces import Sweep, with_free_parameter
     from propagen.tasks.decide.polynomials import policy_formula
 
@@ -143,11 +145,13 @@ def _pieces(
     values = with_defaults(network, settings, diagram.underlying() - {over})
     values.pop(over, None)
     spans, proved = Sweep(diagram, plan, over, values, progress).spans()
-    pieces = []
+    pieces: list[PolicyPiece] = []
     for *ends, policy in spans:
         progress("writing formulas", len(pieces) / len(spans))
         low, high = (end.value if end.is_exact else float(end.value) for end in ends)
         texts = (str(end.value) if end.is_exact else None for end in ends)
         formula = policy_formula(diagram, policy, values)
-        pieces.append(Piece(low, high, formula, rules_of(diagram, policy), *texts))
+        pieces.append(
+            PolicyPiece(low, high, formula, rules_of(diagram, policy), *texts)
+        )
     return pieces, proved

@@ -18,15 +18,14 @@ from propagen.network.computing import computation_of, rational_value
 from propagen.network.model import Network
 from propagen.network.parts import Labels, UtilityTable, Variable
 from propagen.runtime import Formula
-from propagen.tasks.decide.diagram import Diagram
-from propagen.tasks.decide.expectations import Objects, Weighted
+from propagen.tasks.decide.diagram import InfluenceDiagram
+from propagen.tasks.decide.expectations import Objects, WeightedWorth
 from propagen.tasks.decide.solving import Choices, Solution, solve
 from propagen.tasks.decide.stages import Stages
 
 _CONTEXT = decimal.Context(57, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
 # A smaller share of the gains and losses behind an expected utility may be rounding.
 _NOISE = Decimal("1e-45")
-_ZERO = Decimal(0)
 
 
 class BadValues(InputError):
@@ -51,7 +50,7 @@ def entry_values(network: Network, values: Values) -> dict[str, Fraction]:
     return found
 
 
-def solve_at(diagram: Diagram, plan: Stages, values: Values) -> Solution:
+def solve_at(diagram: InfluenceDiagram, plan: Stages, values: Values) -> Solution:
     with decimal.localcontext(_CONTEXT):
         return solve(diagram, plan, Decimals(diagram, values))
 
@@ -71,7 +70,7 @@ def as_float(parts: Objects, minus: Objects | None = None) -> float:
 class Decimals:
     """The two parts of a utility are its value, and that with no sign on any entry."""
 
-    def __init__(self, diagram: Diagram, values: Values) -> None:
+    def __init__(self, diagram: InfluenceDiagram, values: Values) -> None:
         self._exact = entry_values(diagram.source, values)
 
     def number(self, entry: Entry) -> Decimal:
@@ -94,6 +93,6 @@ class Decimals:
         to_beat = (value - noise).max(axis=-1, keepdims=True)
         return np.asarray((value + noise >= to_beat).argmax(axis=-1))
 
-    def quotient(self, weighted: Weighted) -> Objects:
+    def quotient(self, weighted: WeightedWorth) -> Objects:
         worth, weight = weighted
-        return np.asarray(worth / np.where(weight == _ZERO, Decimal(1), weight))
+        return np.asarray(worth / np.where(weight == 0, 1, weight))

@@ -11,7 +11,7 @@ from propagen.network.parts import Labels, probabilities
 from propagen.text.names import natural_order
 
 
-class Diagram:
+class InfluenceDiagram:
     """A decision that is among the findings is made already. The others are open.
 
     `learnt` are variables that every open decision knows, besides its own.

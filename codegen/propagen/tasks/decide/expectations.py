@@ -14,7 +14,7 @@ from propagen.expressions.entries import Entry, to_entry
 from propagen.inference.engine import FLOATS, Factor, Route
 from propagen.network.parts import Labels
 from propagen.runtime import Formula
-from propagen.tasks.decide.diagram import Diagram
+from propagen.tasks.decide.diagram import InfluenceDiagram
 
 Objects = NDArray[Any]
 
@@ -32,7 +32,7 @@ class Arithmetic(Protocol):
     def multiply(self, left: Factor, right: Factor, kept: Labels) -> Factor: ...
 
 
-class Weighted(NamedTuple):
+class WeightedWorth(NamedTuple):
     """Its quotient is an expected utility. Both have `PARTS` as their last axis."""
 
     worth: Objects
@@ -42,7 +42,7 @@ class Weighted(NamedTuple):
 class Leaves:
     """A diagram's tables in one arithmetic, with the findings entered."""
 
-    def __init__(self, diagram: Diagram, arithmetic: Arithmetic) -> None:
+    def __init__(self, diagram: InfluenceDiagram, arithmetic: Arithmetic) -> None:
         self._diagram, self._arithmetic = diagram, arithmetic
 
     def probability(self, name: str) -> Factor:
@@ -79,26 +79,26 @@ def expected(
     utilities: Sequence[Factor],
     kept: Labels,
     arithmetic: Arithmetic,
-) -> Weighted:
+) -> WeightedWorth:
     """The route's leaves are the tables and then the utilities.
 
     An axis of the result has one place if nothing depends on its variable.
     """
     zero, one = (np.array([arithmetic.number(to_entry(n))], object) for n in (0, 1))
     unit = Factor((_ANCHOR,), one)
-    pairs = [_Pair(_anchored(table), None) for table in tables]
-    pairs += [_Pair(unit, utility) for utility in utilities]
+    pairs = [_PairOfTables(_anchored(table), None) for table in tables]
+    pairs += [_PairOfTables(unit, utility) for utility in utilities]
     leaves = [Factor((), pair) for pair in pairs]
-    start = Factor((), _Pair(unit, None))
+    start = Factor((), _PairOfTables(unit, None))
     pair = route.forward(leaves, _Pairs(arithmetic), start, wanted=()).total.entries
     worth = pair.worth or Factor((PARTS,), arithmetic.parts(zero)[0])
     order = (_ANCHOR, *kept, PARTS)
-    return Weighted(
+    return WeightedWorth(
         FLOATS.floats(worth, order)[0], FLOATS.floats(pair.weight, order)[0]
     )
 
 
-class _Pair(NamedTuple):
+class _PairOfTables(NamedTuple):
     weight: Factor
     # None where no utility lies behind the message.
     worth: Factor | None
@@ -120,7 +120,7 @@ class _Pairs(NamedTuple):
             if side.worth
         ]
         weight = multiply(one.weight, other.weight, axes)
-        return Factor((), _Pair(weight, _sum(terms) if terms else None))
+        return Factor((), _PairOfTables(weight, _sum(terms) if terms else None))
 
 
 def _sum(terms: Sequence[Factor]) -> Factor:

@@ -5,6 +5,7 @@ is not rational, such as exp(-rate*t), and that is monotonic, it is the function
 """
 
 import operator
+from collections.abc import Callable
 from fractions import Fraction
 
 from sympy import QQ
@@ -29,7 +30,7 @@ from propagen.tasks.decide.polynomials import Exact, as_fraction, rational
 
 QUOTIENTS, _VARIABLE = field("t", QQ)
 
-_OPERATORS = {
+_OPERATORS: dict[str, Callable[..., Exact]] = {
     "add": operator.add,
     "subtract": operator.sub,
     "multiply": operator.mul,

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from propagen.errors import InputError
 from propagen.notes import note
 from propagen.planner.relevance import Dependence
-from propagen.tasks.decide.diagram import Diagram
+from propagen.tasks.decide.diagram import InfluenceDiagram
 from propagen.tasks.decide.stages import Stages
 from propagen.text.names import abridged
 
@@ -18,7 +18,7 @@ _DecisionSet = int
 
 
 class Memory:
-    def __init__(self, diagram: Diagram) -> None:
+    def __init__(self, diagram: InfluenceDiagram) -> None:
         self._diagram = diagram
         self._bits = {name: 1 << at for at, name in enumerate(diagram.order)}
         self._before = self._decisions_before()

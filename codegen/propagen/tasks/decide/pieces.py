@@ -13,12 +13,12 @@ from propagen.network.parts import Parameter
 from propagen.notes import note
 from propagen.progress import Progress
 from propagen.tasks.decide.decimals import BadValues, solve_at
-from propagen.tasks.decide.diagram import Diagram
+from propagen.tasks.decide.diagram import InfluenceDiagram
 from propagen.tasks.decide.forms import Forms, Unprovable
 from propagen.tasks.decide.policy import Policy, Situations, agree
 from propagen.tasks.decide.proving import between, stretches
-from propagen.tasks.decide.roots import Cut
-from propagen.tasks.decide.stages import Stages, TooLarge
+from propagen.tasks.decide.roots import Threshold
+from propagen.tasks.decide.stages import Stages, TooMuchWork
 
 # Without a proof, the search starts from so many even steps, and from points that come
 # ever nearer to each end.
@@ -27,9 +27,9 @@ _EVEN_STEPS, _DECADES = 64, 16
 _ACCURACY = 10**16
 
 
-class Span(NamedTuple):
-    low: Cut
-    high: Cut
+class PolicySpan(NamedTuple):
+    low: Threshold
+    high: Threshold
     policy: Policy
 
 
@@ -39,12 +39,14 @@ def with_free_parameter(network: Network, name: str) -> Network:
     if not parameter.formula:
         return network
     free = Parameter(name, parameter.value, parameter.range)
-    return Network(network.variables, {**network.parameters, name: free}, network.name)
+    return Network(
+        network.variables.values(), {**network.parameters, name: free}, network.name
+    )
 
 
 @dataclasses.dataclass
 class Sweep:
-    diagram: Diagram
+    diagram: InfluenceDiagram
     plan: Stages
     over: str
     # Of the other parameters.
@@ -61,11 +63,11 @@ class Sweep:
             )
         self._situations = Situations(self.diagram, self.plan)
 
-    def spans(self) -> tuple[list[Span], bool]:
+    def spans(self) -> tuple[list[PolicySpan], bool]:
         """In order, and whether it is proved that none is missed."""
         try:
             spans, proved = _merged(self._proved()), True
-        except (Unprovable, TooLarge) as error:
+        except (Unprovable, TooMuchWork) as error:
             note(f"{error}, so the thresholds are searched for")
             spans, proved = _merged(self._searched()), False
         if not spans:
@@ -75,50 +77,54 @@ class Sweep:
             note(f"values of {self.over} at which an entry is negative are left out")
         return spans, proved
 
-    def _proved(self) -> Iterator[Span]:
+    def _proved(self) -> Iterator[PolicySpan]:
         diagram, low, high = self.diagram, self._low, self._high
         forms = Forms(diagram.source, diagram.parameters(), self.over, self.values)
         try:
-            ends = {Cut(forms.variable_at(end)): Cut(end) for end in (low, high)}
+            ends = {
+                Threshold(forms.variable_at(end)): Threshold(end) for end in (low, high)
+            }
         except InputError:
             raise Unprovable("a formula has no value at an end of the range") from None
         if len(ends) < 2:
             raise Unprovable(f"{self.over} hardly changes what it acts through")
         is_rising = list(ends) == sorted(ends)
 
-        def threshold(cut: Cut) -> Cut:
+        def threshold(cut: Threshold) -> Threshold:
             if cut in ends:
                 return ends[cut]
             if forms.is_direct:
-                return Cut(cut.value, cut.is_exact and forms.is_exact)
+                return Threshold(cut.value, cut.is_exact and forms.is_exact)
             before, _ = _bisected(
                 lambda at: (forms.variable_at(at) < cut.value) == is_rising, low, high
             )
-            return Cut(before, is_exact=False)
+            return Threshold(before, is_exact=False)
 
         found = stretches(diagram, self.plan, forms, list(ends), self.progress)
         for stretch in found if is_rising else reversed(found):
             start, end = sorted([threshold(stretch.low), threshold(stretch.high)])
             if start.value < end.value:
                 point = self._point(between(start.value, end.value))
-                yield Span(start, end, self._situations.arising(stretch.choices, point))
+                yield PolicySpan(
+                    start, end, self._situations.arising(stretch.choices, point)
+                )
 
-    def _searched(self) -> Iterator[Span]:
+    def _searched(self) -> Iterator[PolicySpan]:
         near = [Fraction(k, 10**n) for n in range(2, _DECADES) for k in (1, 3)]
         shares = {Fraction(k, _EVEN_STEPS) for k in range(1, _EVEN_STEPS)}
         shares.update(near, (1 - share for share in near))
         points = [self._low + (self._high - self._low) * s for s in sorted(shares)]
-        start, policy = Cut(self._low), self._policy_at(points[0])
+        start, policy = Threshold(self._low), self._policy_at(points[0])
         for count, (left, right) in enumerate(itertools.pairwise(points)):
             self.progress("searching for thresholds", count / len(points))
             while not self._is_best(policy)(right):
                 _, left = _bisected(self._is_best(policy), left, right)
-                end = Cut(left, is_exact=False)
+                end = Threshold(left, is_exact=False)
                 if policy is not None:
-                    yield Span(start, end, policy)
+                    yield PolicySpan(start, end, policy)
                 start, policy = end, self._policy_at(left)
         if policy is not None:
-            yield Span(start, Cut(self._high), policy)
+            yield PolicySpan(start, Threshold(self._high), policy)
 
     def _is_best(self, policy: Policy | None) -> Callable[[Fraction], bool]:
         def test(value: Fraction) -> bool:
@@ -152,8 +158,8 @@ def _bisected(
     return low, high
 
 
-def _merged(spans: Iterator[Span]) -> list[Span]:
-    merged: list[Span] = []
+def _merged(spans: Iterator[PolicySpan]) -> list[PolicySpan]:
+    merged: list[PolicySpan] = []
     for span in spans:
         if (
             merged

@@ -12,7 +12,7 @@ from propagen.inference.values import Values
 from propagen.network.parts import Labels
 from propagen.planner.findings import impossible
 from propagen.tasks.decide.decimals import Decimals
-from propagen.tasks.decide.diagram import Diagram
+from propagen.tasks.decide.diagram import InfluenceDiagram
 from propagen.tasks.decide.expectations import Leaves
 from propagen.tasks.decide.solving import Choices
 from propagen.tasks.decide.stages import Stages, planned_route
@@ -68,7 +68,7 @@ def agree(one: Policy, other: Policy) -> bool:
     return all(((a == b) | (a == NEVER) | (b == NEVER)).all() for a, b in pairs)
 
 
-def rules_of(diagram: Diagram, policy: Policy) -> dict[str, list[Rule]]:
+def rules_of(diagram: InfluenceDiagram, policy: Policy) -> dict[str, list[Rule]]:
     variables = diagram.network.variables
     rules = {}
     for decision, given, choices in map(ChoiceTable.simplified, policy):
@@ -84,7 +84,7 @@ def rules_of(diagram: Diagram, policy: Policy) -> dict[str, list[Rule]]:
 class Situations:
     """Finds those that can arise, for all decisions in one pass each way."""
 
-    def __init__(self, diagram: Diagram, plan: Stages) -> None:
+    def __init__(self, diagram: InfluenceDiagram, plan: Stages) -> None:
         self._diagram, self._plan = diagram, plan
         told = [name for stage in plan.stages for name in stage.given]
         self._tables = diagram.chance_behind(told)

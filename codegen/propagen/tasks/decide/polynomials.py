@@ -18,10 +18,10 @@ from propagen.inference.engine import FLOATS, Factor
 from propagen.inference.values import Values
 from propagen.network.parts import Labels
 from propagen.runtime import Formula
-from propagen.tasks.decide.diagram import Diagram
+from propagen.tasks.decide.diagram import InfluenceDiagram
 from propagen.tasks.decide.expectations import Leaves, Objects, expected
 from propagen.tasks.decide.policy import Policy
-from propagen.tasks.decide.stages import TooLarge, planned_route, products_in
+from propagen.tasks.decide.stages import TooMuchWork, planned_route, products_in
 
 # In products of two short terms: about a second of work.
 _FORMULA_WORK = 400_000
@@ -68,7 +68,7 @@ class Polynomials:
     def spend(self, work: float) -> None:
         self._work -= work
         if self._work < 0:
-            raise TooLarge("the formulas are too large")
+            raise TooMuchWork("the formulas are too large")
 
 
 def size_in_terms(number: Exact) -> int:
@@ -80,7 +80,9 @@ def size_in_terms(number: Exact) -> int:
     return 1 + int(number.denominator).bit_length() // _BITS_IN_SHORT_TERM
 
 
-def policy_formula(diagram: Diagram, policy: Policy, values: Values) -> str | None:
+def policy_formula(
+    diagram: InfluenceDiagram, policy: Policy, values: Values
+) -> str | None:
     """Its expected utility, in the parameters without a value. None if too large."""
     network = diagram.source
     names = [name for name in diagram.parameters() if name not in values]
@@ -91,7 +93,7 @@ def policy_formula(diagram: Diagram, policy: Policy, values: Values) -> str | No
     arithmetic = Polynomials(forms | dict(zip(names, symbols)), _FORMULA_WORK)
     try:
         sides = _quotient(diagram, [one.simplified() for one in policy], arithmetic)
-    except TooLarge:
+    except TooMuchWork:
         return None
     top, bottom = (_formula(polynomials(side), names) for side in sides)
     if not bottom:
@@ -101,7 +103,7 @@ def policy_formula(diagram: Diagram, policy: Policy, values: Values) -> str | No
 
 
 def _quotient(
-    diagram: Diagram, policy: Policy, arithmetic: Polynomials
+    diagram: InfluenceDiagram, policy: Policy, arithmetic: Polynomials
 ) -> tuple[Exact, Exact]:
     utilities = diagram.utilities.values()
     needed = [name for one in policy for name in one.given]

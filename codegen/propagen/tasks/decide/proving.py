@@ -15,8 +15,8 @@ from sympy import QQ
 from sympy.polys.fields import FracElement
 
 from propagen.progress import Progress
-from propagen.tasks.decide.diagram import Diagram
-from propagen.tasks.decide.expectations import Objects, Weighted
+from propagen.tasks.decide.diagram import InfluenceDiagram
+from propagen.tasks.decide.expectations import Objects, WeightedWorth
 from propagen.tasks.decide.forms import QUOTIENTS, Forms, simplest
 from propagen.tasks.decide.polynomials import (
     Exact,
@@ -24,7 +24,7 @@ from propagen.tasks.decide.polynomials import (
     rational,
     size_in_terms,
 )
-from propagen.tasks.decide.roots import Cut, roots_within
+from propagen.tasks.decide.roots import Threshold, roots_within
 from propagen.tasks.decide.solving import Choices, solve
 from propagen.tasks.decide.stages import Stages, products_in
 
@@ -35,16 +35,20 @@ _MOST_WORK = 10_000_000
 class Stretch(NamedTuple):
     """Of the variable of the forms."""
 
-    low: Cut
-    high: Cut
+    low: Threshold
+    high: Threshold
     choices: list[Choices]
 
 
 def stretches(
-    diagram: Diagram, plan: Stages, forms: Forms, ends: list[Cut], progress: Progress
+    diagram: InfluenceDiagram,
+    plan: Stages,
+    forms: Forms,
+    ends: list[Threshold],
+    progress: Progress,
 ) -> list[Stretch]:
     """In order. They leave out the values at which an entry is negative."""
-    chooser = _Chooser(forms.of, _MOST_WORK)
+    chooser = _ChooserAtPoint(forms.of, _MOST_WORK)
     chooser.spend(sum(products_in(diagram, s.expectation.route) for s in plan.stages))
     pending = list(_valid_intervals(diagram, chooser, *sorted(ends)))
     found: list[Stretch] = []
@@ -75,8 +79,8 @@ def between(low: Fraction, high: Fraction) -> Fraction:
 
 
 def _valid_intervals(
-    diagram: Diagram, arithmetic: Polynomials, low: Cut, high: Cut
-) -> Iterator[tuple[Cut, Cut]]:
+    diagram: InfluenceDiagram, arithmetic: Polynomials, low: Threshold, high: Threshold
+) -> Iterator[tuple[Threshold, Threshold]]:
     """Within each, no entry is negative, reaches 0 or has a pole."""
     network = diagram.source
     entries = {
@@ -88,13 +92,14 @@ def _valid_intervals(
     sides = [QUOTIENTS(entry).numer for entry in entries]
     sides += [QUOTIENTS(number).denom for number in entries | worths]
     roots = (roots_within(side, low.value, high.value) for side in sides)
+    moving = [entry for entry in entries if not QQ.of_type(entry)]
     for start, end in itertools.pairwise(sorted({low, high}.union(*roots))):
         point = rational(between(start.value, end.value))
-        if all(_value(entry, point) >= 0 for entry in entries):
+        if all(_value(entry, point) >= 0 for entry in moving):
             yield start, end
 
 
-class _Chooser(Polynomials):
+class _ChooserAtPoint(Polynomials):
     """Chooses as is best at the point, and collects the advantages of those choices."""
 
     point: Exact
@@ -111,7 +116,7 @@ class _Chooser(Polynomials):
                     self.advantages.add(_numerator(advantage))
         return choices
 
-    def quotient(self, weighted: Weighted) -> Objects:
+    def quotient(self, weighted: WeightedWorth) -> Objects:
         return np.asarray(np.frompyfunc(self._divided, 2, 1)(*weighted))
 
     def _divided(self, worth: Exact, weight: Exact) -> Exact:

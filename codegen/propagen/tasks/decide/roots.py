@@ -12,21 +12,18 @@ from sympy.polys.rootisolation import dup_isolate_real_roots_sqf, dup_refine_rea
 
 from propagen.tasks.decide.polynomials import Exact, as_fraction, rational
 
-# Whole numbers, from the highest power down.
-_Coefficients = tuple[int, ...]
-
 # An irrational root, and 1 minus it, are known to one part in so many.
 _ACCURACY = 10**25
 
 
-class Cut(NamedTuple):
+class Threshold(NamedTuple):
     """One root always gets the same value, whichever polynomial it was found in."""
 
     value: Fraction
     is_exact: bool = True
 
 
-def roots_within(polynomial: Exact, low: Fraction, high: Fraction) -> list[Cut]:
+def roots_within(polynomial: Exact, low: Fraction, high: Fraction) -> list[Threshold]:
     """Those strictly between the ends."""
     if polynomial.is_ground:
         return []
@@ -45,18 +42,19 @@ def _may_have_root(whole: list[int], low: Fraction, high: Fraction) -> bool:
 
 
 @functools.lru_cache(maxsize=1024)
-def _roots(whole: _Coefficients) -> list[Cut]:
+def _roots(whole: tuple[int, ...]) -> list[Threshold]:
+    """From the coefficients, with the highest power first."""
     factors = (factor for factor, _ in dup_factor_list(list(whole), ZZ)[1])
     return list(itertools.chain.from_iterable(map(_irreducible_roots, factors)))
 
 
-def _irreducible_roots(factor: list[int]) -> list[Cut]:
+def _irreducible_roots(factor: list[int]) -> list[Threshold]:
     if len(factor) == 2:
-        return [Cut(Fraction(-int(factor[1]), int(factor[0])))]
+        return [Threshold(Fraction(-int(factor[1]), int(factor[0])))]
     roots = []
     for low, high in dup_isolate_real_roots_sqf(factor, ZZ, fast=True):
         while (high - low) * _ACCURACY > min(abs(low), abs(1 - low)):
             width = (high - low) * rational(Fraction(1, 10**10))
             low, high = dup_refine_real_root(factor, low, high, ZZ, width, fast=True)
-        roots.append(Cut(as_fraction(low), is_exact=False))
+        roots.append(Threshold(as_fraction(low), is_exact=False))
     return roots

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from propagen.inference.engine import Factor
-from propagen.tasks.decide.diagram import Diagram
+from propagen.tasks.decide.diagram import InfluenceDiagram
 from propagen.tasks.decide.expectations import (
     PARTS,
     Arithmetic,
     Leaves,
     Objects,
-    Weighted,
+    WeightedWorth,
     expected,
 )
 from propagen.tasks.decide.stages import Expectation, Stages
@@ -26,7 +26,7 @@ class Chooser(Arithmetic, Protocol):
     def best(self, worth: Objects) -> Choices:
         """Along the axis before the parts. A tie goes to the first."""
 
-    def quotient(self, weighted: Weighted) -> Objects:
+    def quotient(self, weighted: WeightedWorth) -> Objects:
         """With 0 where the weight is 0."""
 
 
@@ -38,17 +38,19 @@ class Solution(NamedTuple):
     options: list[Objects]
 
 
-def solve(diagram: Diagram, plan: Stages, chooser: Chooser) -> Solution:
+def solve(diagram: InfluenceDiagram, plan: Stages, chooser: Chooser) -> Solution:
     leaves = Leaves(diagram, chooser)
     probability = functools.cache(leaves.probability)
     utilities = {name: leaves.utility(name) for name in diagram.utilities}
 
-    def weighted(expectation: Expectation) -> Weighted:
+    def weighted(expectation: Expectation) -> WeightedWorth:
         tables, names, kept, route = expectation
         own = [utilities[name] for name in names]
         found = expected(route, [*map(probability, tables)], own, kept, chooser)
         shape = [diagram.sizes[name] for name in kept]
-        return Weighted(*(np.broadcast_to(a, (*shape, a.shape[-1])) for a in found))
+        return WeightedWorth(
+            *(np.broadcast_to(a, (*shape, a.shape[-1])) for a in found)
+        )
 
     def total() -> Objects:
         return chooser.quotient(weighted(plan.total))
@@ -67,6 +69,6 @@ def solve(diagram: Diagram, plan: Stages, chooser: Chooser) -> Solution:
     return Solution(choices[::-1], best, options)
 
 
-def _at(found: Weighted, choices: Choices) -> Weighted:
+def _at(found: WeightedWorth, choices: Choices) -> WeightedWorth:
     index = choices[..., np.newaxis, np.newaxis]
-    return Weighted(*(np.take_along_axis(a, index, -2)[..., 0, :] for a in found))
+    return WeightedWorth(*(np.take_along_axis(a, index, -2)[..., 0, :] for a in found))

@@ -13,7 +13,7 @@ from propagen.errors import InputError
 from propagen.inference.engine import Route
 from propagen.network.parts import Labels
 from propagen.planner.relevance import Dependence
-from propagen.tasks.decide.diagram import Diagram
+from propagen.tasks.decide.diagram import InfluenceDiagram
 from propagen.text.names import abridged
 
 # Of one decision: the combinations of the states of what matters to it.
@@ -25,7 +25,7 @@ MAX_PRODUCTS = 200_000_000
 _RUNS = 200
 
 
-class TooLarge(InputError):
+class TooMuchWork(InputError):
     pass
 
 
@@ -38,7 +38,7 @@ class Expectation(NamedTuple):
     route: Route
 
 
-class Stage(NamedTuple):
+class DecisionStage(NamedTuple):
     decision: str
     # The variables that can matter to it, in the order in which they become known.
     given: Labels
@@ -47,14 +47,14 @@ class Stage(NamedTuple):
 
 class Stages(NamedTuple):
     # In the order in which the decisions are made.
-    stages: list[Stage]
+    stages: list[DecisionStage]
     # Of what is left when all decisions are solved.
     total: Expectation
     # Of each utility, and of each decision's expected utility.
     scopes: dict[str, Labels]
 
 
-def plan_stages(diagram: Diagram) -> Stages:
+def plan_stages(diagram: InfluenceDiagram) -> Stages:
     dependence = Dependence(diagram.network)
     scopes = {n: diagram.scope(u.parents) for n, u in diagram.utilities.items()}
     waiting: dict[int, list[str]] = {at: [] for at in range(-1, len(diagram.order))}
@@ -80,16 +80,16 @@ def plan_stages(diagram: Diagram) -> Stages:
     for position, decision in reversed(list(enumerate(diagram.order))):
         found = expectation(position, (decision,), f"the decision {decision!r}")
         given = scopes[decision] = found.kept[:-1]
-        stages.append(Stage(decision, given, found))
+        stages.append(DecisionStage(decision, given, found))
         waiting[diagram.last_cause(given)].append(decision)
         known.difference_update(diagram.scope([*news[position], decision]))
     return Stages(stages[::-1], expectation(-1, (), "the expected utility"), scopes)
 
 
 def planned_route(
-    diagram: Diagram, leaves: Sequence[Labels], kept: Labels, subject: str
+    diagram: InfluenceDiagram, leaves: Sequence[Labels], kept: Labels, subject: str
 ) -> Route:
-    too_large = TooLarge(
+    too_large = TooMuchWork(
         f"{subject} is too large to work out: it needs a table of over "
         f"{MAX_ENTRIES:,} entries, or over {MAX_PRODUCTS:,} products"
     )
@@ -105,18 +105,18 @@ def planned_route(
     return route
 
 
-def products_in(diagram: Diagram, route: Route) -> int:
+def products_in(diagram: InfluenceDiagram, route: Route) -> int:
     pairs = filter(None, route.steps.values())
     return sum(size_of(diagram, {*left.kept, *right.kept}) for left, right in pairs)
 
 
-def size_of(diagram: Diagram, names: Iterable[str]) -> int:
+def size_of(diagram: InfluenceDiagram, names: Iterable[str]) -> int:
     return math.prod(diagram.sizes[name] for name in names)
 
 
-def _check_situations(diagram: Diagram, given: Labels, subject: str) -> None:
+def _check_situations(diagram: InfluenceDiagram, given: Labels, subject: str) -> None:
     if size_of(diagram, given) > MAX_SITUATIONS:
-        raise TooLarge(
+        raise TooMuchWork(
             f"{subject} is too large to work out: {len(given):,} variables matter to "
             f"it ({abridged(given, 6)}), and they make over {MAX_SITUATIONS:,} "
             "situations; give some as findings, or let it know the state behind them"

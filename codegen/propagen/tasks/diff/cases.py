@@ -9,7 +9,7 @@ from propagen.network.model import Network
 from propagen.network.parts import Variable, uniform_row
 
 
-class Split(NamedTuple):
+class SplitFinding(NamedTuple):
     """What each network makes of a finding, where they differ. Both use the new names."""
 
     old: Finding
@@ -19,17 +19,21 @@ class Split(NamedTuple):
         return f"{self.old} -> {self.new}"
 
 
-Case = Mapping[str, Finding | Split]
+DiffCase = Mapping[str, Finding | SplitFinding]
 # Reads the same input each time, by the states and bounds of the network it is given.
 Parser = Callable[[Network], Evidence]
 
 
-def in_old(case: Case) -> Evidence:
-    return {n: one.old if isinstance(one, Split) else one for n, one in case.items()}
+def in_old(case: DiffCase) -> Evidence:
+    return {
+        n: one.old if isinstance(one, SplitFinding) else one for n, one in case.items()
+    }
 
 
-def in_new(case: Case) -> Evidence:
-    return {n: one.new if isinstance(one, Split) else one for n, one in case.items()}
+def in_new(case: DiffCase) -> Evidence:
+    return {
+        n: one.new if isinstance(one, SplitFinding) else one for n, one in case.items()
+    }
 
 
 class CaseReader:
@@ -42,7 +46,7 @@ class CaseReader:
             variables = {**new.variables, **old_variables}
             self._old = Network(map(_without_table, variables.values()))
 
-    def read(self, parse: Parser) -> Case:
+    def read(self, parse: Parser) -> DiffCase:
         new = parse(self._new)
         if self._old is None:
             return new
@@ -51,7 +55,10 @@ class CaseReader:
         except ValueError as error:
             raise InputError(f"in the old network: {error}") from None
         differing = (name for name in new if name in old and old[name] != new[name])
-        return {**new, **{name: Split(old[name], new[name]) for name in differing}}
+        return {
+            **new,
+            **{name: SplitFinding(old[name], new[name]) for name in differing},
+        }
 
 
 def _without_table(variable: Variable) -> Variable:

@@ -11,7 +11,7 @@ from propagen.expressions.tree import names_in
 from propagen.network.model import Network
 from propagen.network.parts import Parameter
 from propagen.progress import Progress, quiet
-from propagen.tasks.diff.cases import Case, CaseReader, Split
+from propagen.tasks.diff.cases import CaseReader, DiffCase, SplitFinding
 from propagen.tasks.diff.model_diff import diff_models
 from propagen.tasks.diff.movement import Asker, Move, Version, largest, moves_between
 from propagen.tasks.diff.renames import Renames
@@ -20,10 +20,10 @@ from propagen.text.names import natural_order
 MAX_SINGLE_FINDINGS = 500
 
 
-class Impossible(NamedTuple):
+class RuledOut(NamedTuple):
     """Findings that one network allows, and the other rules out."""
 
-    evidence: Case
+    evidence: DiffCase
     network: Literal["old", "new"]
 
 
@@ -31,7 +31,7 @@ class Impossible(NamedTuple):
 class Movement:
     """`marginals` hold under the evidence, and `conditional` with more findings."""
 
-    evidence: Case
+    evidence: DiffCase
     targets: Sequence[str] = ()
     marginals: list[Move] = dataclasses.field(default_factory=list)
     # Why the marginals could not be compared, if so.
@@ -43,7 +43,7 @@ class Movement:
     # The largest, of so many.
     conditional: list[Move] = dataclasses.field(default_factory=list)
     conditional_count: int = 0
-    impossible: list[Impossible] = dataclasses.field(default_factory=list)
+    impossible: list[RuledOut] = dataclasses.field(default_factory=list)
 
 
 class Comparison:
@@ -73,8 +73,8 @@ class Comparison:
     def movement(
         self,
         targets: Sequence[str] | None,
-        evidence: Case,
-        cases: Sequence[Case] | None,
+        evidence: DiffCase,
+        cases: Sequence[DiffCase] | None,
         top: int | None,
         progress: Progress = quiet,
     ) -> Movement:
@@ -101,7 +101,9 @@ class Comparison:
             self._compare(result, further, top, progress)
         return result
 
-    def check_case(self, targets: Sequence[str], evidence: Case, case: Case) -> None:
+    def check_case(
+        self, targets: Sequence[str], evidence: DiffCase, case: DiffCase
+    ) -> None:
         """Refuses a case under which the targets, or else all, cannot be compared."""
         self._check_names((), [case])
         (findings,) = _added_to(evidence, [case])
@@ -115,7 +117,7 @@ class Comparison:
     def _compare(
         self,
         result: Movement,
-        further: Sequence[Case],
+        further: Sequence[DiffCase],
         top: int | None,
         progress: Progress,
     ) -> None:
@@ -148,26 +150,26 @@ class Comparison:
                 if top is not None:
                     result.conditional = largest(result.conditional, top)
             elif old is not new:
-                result.impossible.append(Impossible(findings, "new" if old else "old"))
+                result.impossible.append(RuledOut(findings, "new" if old else "old"))
         result.conditional = largest(result.conditional, top)
 
     def _askers(
         self,
         targets: Sequence[str],
-        all_findings: Sequence[Case],
+        all_findings: Sequence[DiffCase],
         progress: Progress,
     ) -> list[Asker]:
         return [v.asker(targets, all_findings, progress) for v in self._versions]
 
     def _single_findings(
-        self, targets: Sequence[str], evidence: Case, result: Movement
-    ) -> list[Case]:
+        self, targets: Sequence[str], evidence: DiffCase, result: Movement
+    ) -> list[DiffCase]:
         """Each state of the changed variables, and then of their children."""
         changed = self._changed_variables()
         variables = self._new.variables
         children = [n for n in self.shared if changed & {*variables[n].parents}]
         names = dict.fromkeys([*(n for n in self.shared if n in changed), *children])
-        found: list[Case] = []
+        found: list[DiffCase] = []
         for name in names:
             if name in evidence or list(targets) == [name]:
                 continue
@@ -211,13 +213,13 @@ class Comparison:
         return None
 
     def _check_names(
-        self, targets: Iterable[str], all_findings: Iterable[Case]
+        self, targets: Iterable[str], all_findings: Iterable[DiffCase]
     ) -> None:
         named: list[tuple[str, str | None]] = [(name, None) for name in targets]
         for findings in all_findings:
             for name, one in findings.items():
                 # Each side of a split was checked against its own network.
-                if isinstance(one, Split):
+                if isinstance(one, SplitFinding):
                     continue
                 states = [one] if isinstance(one, str) else one.allowed
                 named += [(name, state) for state in states]
@@ -232,9 +234,9 @@ def _named_by(parameter: Parameter) -> set[str]:
     return set(names_in(parameter.formula)) if parameter.formula else set()
 
 
-def _added_to(evidence: Case, cases: Iterable[Case]) -> list[Case]:
+def _added_to(evidence: DiffCase, cases: Iterable[DiffCase]) -> list[DiffCase]:
     """The different cases, each with the evidence."""
-    distinct: dict[frozenset[tuple[str, Finding | Split]], Case] = {}
+    distinct: dict[frozenset[tuple[str, Finding | SplitFinding]], DiffCase] = {}
     for case in cases:
         for name in case.keys() & evidence.keys():
             if case[name] != evidence[name]:

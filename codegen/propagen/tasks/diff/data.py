@@ -10,7 +10,7 @@ from propagen.inference.question import chosen_variables
 from propagen.inference.values import checked_values
 from propagen.network.model import Network
 from propagen.network.parts import Parameter
-from propagen.tasks.diff.cases import Case, in_new, in_old
+from propagen.tasks.diff.cases import DiffCase, in_new, in_old
 from propagen.tasks.diff.comparison import Comparison, Movement
 from propagen.tasks.diff.model_diff import ModelDiff
 from propagen.tasks.diff.movement import Move
@@ -29,7 +29,7 @@ def diff(
     """What `propagen diff --format json` prints. Names are those of the new network."""
     comparison = Comparison(old, new, checked_values(parameters, new, old.parameters))
 
-    def read(findings: Mapping[str, Any] | None) -> Case:
+    def read(findings: Mapping[str, Any] | None) -> DiffCase:
         return comparison.reader.read(lambda one: checked_evidence(one, findings))
 
     movement = comparison.movement(
@@ -84,7 +84,7 @@ def _move(move: Move) -> dict[str, Any]:
     return vars(move) | _evidence(move.evidence)
 
 
-def _evidence(case: Case) -> dict[str, Any]:
+def _evidence(case: DiffCase) -> dict[str, Any]:
     data = {"evidence": as_plain_data(in_new(case))}
     if in_old(case) != in_new(case):
         data["old_evidence"] = as_plain_data(in_old(case))

@@ -11,7 +11,7 @@ from propagen.network.readings import intervals_of
 from propagen.tasks.diff.renames import Rename, Renames
 from propagen.tasks.diff.table_contents import (
     Given,
-    LabelledRow,
+    RowByState,
     differing,
     gate_rows,
     kind_of,
@@ -219,7 +219,7 @@ def _arcs_only_in(
 def _row_changes(
     old: Variable,
     new: Variable,
-    rows: Callable[[Variable], dict[Given, LabelledRow]],
+    rows: Callable[[Variable], dict[Given, RowByState]],
 ) -> Iterator[RowChange]:
     before, after = rows(old), rows(new)
     for given in differing(before, after):

@@ -18,12 +18,12 @@ from propagen.inference.values import with_defaults
 from propagen.network.model import Network
 from propagen.network.narrowing import needed_part
 from propagen.progress import Progress
-from propagen.tasks.diff.cases import Case, in_new, in_old
+from propagen.tasks.diff.cases import DiffCase, in_new, in_old
 from propagen.tasks.diff.renames import Renames
 
 Marginals = dict[str, dict[str, float]]
 # It gives None for impossible findings.
-Asker = Callable[[Case], Marginals | None]
+Asker = Callable[[DiffCase], Marginals | None]
 
 # Smaller relative differences come from the order of floating-point operations.
 _ROUNDING = 1e-11
@@ -38,7 +38,7 @@ class Move:
     change: float
     # New over old, or None if the old one is 0.
     ratio: float | None
-    evidence: Case
+    evidence: DiffCase
 
     @property
     def size(self) -> tuple[float, float]:
@@ -111,14 +111,14 @@ class Version:
     def asker(
         self,
         targets: Sequence[str],
-        cases: Sequence[Case],
+        cases: Sequence[DiffCase],
         progress: Progress,
     ) -> Asker:
         """For these cases. A single one needs no module, and is planned after it."""
         own, network = self._own_names, self._network
         asked = [own[name] for name in targets]
 
-        def spelt(case: Case) -> Evidence:
+        def spelt(case: DiffCase) -> Evidence:
             findings = self._as_read(case)
             return {own[n]: self._own_finding(n, one) for n, one in findings.items()}
 
@@ -145,7 +145,7 @@ class Version:
         module = load_narrowed(network, asked, observables, progress=progress)
         values = values_for(module, self._values)
 
-        def ask(findings: Case) -> Marginals | None:
+        def ask(findings: DiffCase) -> Marginals | None:
             try:
                 return renamed(module.marginals(spelt(findings), parameters=values))
             except module.ImpossibleEvidence:
@@ -154,7 +154,7 @@ class Version:
         return ask
 
 
-def moves_between(old: Marginals, new: Marginals, evidence: Case) -> list[Move]:
+def moves_between(old: Marginals, new: Marginals, evidence: DiffCase) -> list[Move]:
     """For each variable that moved, the state that moved by the largest factor."""
     moves = []
     for name in new:

@@ -10,11 +10,11 @@ from propagen.network.parts import UtilityTable, Variable, probabilities
 Given = tuple[tuple[str, str], ...]
 
 
-class LabelledRow(NamedTuple):
+class RowByState(NamedTuple):
     states: tuple[str, ...]
     entries: Row
 
-    def says_the_same(self, other: "LabelledRow") -> bool:
+    def says_the_same(self, other: "RowByState") -> bool:
         if self == other:
             return True
         own, others = (
@@ -35,21 +35,21 @@ def kind_of(variable: Variable) -> str:
     return f"{variable.kind} for {' over '.join(variable.states[:-1])}"
 
 
-def table_rows(variable: Variable) -> dict[Given, LabelledRow]:
+def table_rows(variable: Variable) -> dict[Given, RowByState]:
     if isinstance(variable, GateVariable) or variable.is_decision:
         return {}
     return {
-        tuple(sorted(zip(variable.parents, labels))): LabelledRow(variable.states, row)
+        tuple(sorted(zip(variable.parents, labels))): RowByState(variable.states, row)
         for labels, row in variable.labelled_rows()
     }
 
 
-def gate_rows(variable: Variable) -> dict[Given, LabelledRow]:
+def gate_rows(variable: Variable) -> dict[Given, RowByState]:
     if not isinstance(variable, GateVariable):
         return {}
     labels: list[Given] = [*((cause,) for cause in variable.causes), ()]
     return {
-        g: LabelledRow(variable.states, row) for g, row in zip(labels, variable.rows)
+        g: RowByState(variable.states, row) for g, row in zip(labels, variable.rows)
     }
 
 
@@ -61,7 +61,7 @@ def utility_entries(utility: UtilityTable) -> dict[Given, Entry]:
 
 
 def differing(
-    old: dict[Given, LabelledRow], new: dict[Given, LabelledRow]
+    old: dict[Given, RowByState], new: dict[Given, RowByState]
 ) -> list[Given]:
     return [
         given
