@@ -26,7 +26,7 @@ _READ_AS_MISSING = {
 
 
 class Weights(Mapping[str, Fraction]):
-    """A likelihood that leaves two states or more. Modules take it as evidence.
+    """A likelihood that says more than one state does. Modules take it as evidence.
 
     Its text is as `-e` reads it: `rain|snow`, or `sun:0.1|rain:0.8|snow:1`.
     """
@@ -91,9 +91,12 @@ def checked_states(network: Network, evidence: Any, role: str) -> dict[str, str]
 
 
 def only_states(evidence: Evidence, role: str) -> dict[str, str]:
-    for name, weights in likelihoods_in(evidence).items():
-        raise InputError(f"{role} takes one state of {name}, not {weights}")
-    return known_states(evidence)
+    states = {}
+    for name, finding in evidence.items():
+        if isinstance(finding, Weights) and len(finding.allowed) > 1:
+            raise InputError(f"{role} takes one state of {name}, not {finding}")
+        states[name] = finding if isinstance(finding, str) else finding.allowed[0]
+    return states
 
 
 def variable_named(network: Network, name: object) -> Variable:
@@ -120,7 +123,7 @@ def one_of(variable: Variable, states: Iterable[str]) -> Finding:
 
 
 def weighed(variable: Variable, pairs: Iterable[tuple[object, object]]) -> Finding:
-    """From a weight for each state. If one state alone is left, it is that state."""
+    """From a weight for each state. If one state is left, with the weight 1, it is that."""
     with _as_input_error():
         weights = read_weights(variable.name, variable.states, pairs)
     return _from_weights(variable, weights)
@@ -130,7 +133,8 @@ def _from_weights(variable: Variable, weights: Iterable[Fraction]) -> Finding:
     name, found = variable.name, Weights(dict(zip(variable.states, weights)))
     if not found.allowed:
         raise InputError(f"this rules out every state of {name}")
-    if len(found.allowed) == 1:
+    # Another weight than 1 still counts in the probability of the evidence.
+    if len(found.allowed) == 1 and (found.is_list or variable.is_decision):
         return found.allowed[0]
     if variable.is_decision:
         raise InputError(f"{name} is a decision, so it takes one state")
