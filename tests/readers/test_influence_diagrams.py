@@ -80,7 +80,7 @@ def test_every_format_gives_the_same_diagram(tmp_path, name):
 @pytest.mark.parametrize("name", FILES)
 @pytest.mark.parametrize(
     ("table", "reason"),
-    [("-5 0", "has 2 entries, not 4"), ("-5 0 0 price", "must be a number")],
+    [("-5 0", "has 2 entries, not 4"), ("-5 0 0 price", "'price' is not a number")],
 )
 def test_a_faulty_utility_is_left_out(tmp_path, caplog, name, table, reason):
     network = read_text(tmp_path, name, FILES[name].replace(COST, table))

@@ -1,5 +1,7 @@
 """Files as other tools write them: unquoted names, gaps in tables, unusual orders."""
 
+import re
+
 import pytest
 from reader_samples import edited, fixture, prior, read_text, refusal, rows, text_of
 
@@ -206,3 +208,9 @@ def test_markov_files_of_conditional_tables(tmp_path):
 def test_other_markov_files_are_refused_even_with_normalize(tmp_path, text, cause):
     with pytest.raises(propagen.InputError, match=f"not a Bayesian network.*{cause}"):
         read_text(tmp_path, "a.uai", text, normalize=True)
+
+
+@pytest.mark.parametrize("name", ["orchard.bif", "orchard.net", "orchard.xdsl"])
+def test_decimal_commas_are_named(tmp_path, name):
+    text = re.sub(r"\b0\.(?=[0-9])", "0,", text_of(name))
+    assert refusal(tmp_path, name, text, "is one number, write it with a decimal point")

@@ -101,11 +101,16 @@ def test_a_note_says_where_pyagrum_misreads_xdsl(tmp_path, caplog):
     assert pgmpy_marginals(tmp_path / "a.xdsl") == expected
 
 
-@pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.parametrize("ending", ["bif", "net", "xdsl"])
 def test_a_note_names_a_variable_with_one_state(tmp_path, caplog, ending):
     network = Network([Node("Sure", ["yes"], [1])])
     propagen.write(network, tmp_path / f"a.{ending}", plain=ending != "xdsl")
     assert "cannot load a variable with one state: Sure" in caplog.text
+
+
+def test_a_note_gives_the_ending_that_pyagrum_knows(tmp_path, caplog):
+    propagen.write(PLAIN, tmp_path / "a.xml", plain=True)
+    assert "pyAgrum knows this format only by another ending: .bifxml" in caplog.text
 
 
 def test_a_note_names_the_decisions_of_a_plain_file(tmp_path, caplog):

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from propagen.errors import InputError
 from propagen.network.model import Network
 from propagen.network.slices import check_slices
 
@@ -32,6 +33,8 @@ FORMATS = (
 )
 
 _OPENING_WORD = re.compile(r"(?:\s++|(?://|[%#]).*+|/\*[\s\S]*?\*/)*+(<|\w*)")
+# As a program writes numbers in many locales. `0,1` may well be two of them.
+_DECIMAL_COMMA = re.compile(r"(?<![\w.])0,(?:[0-9]{2,20}|[2-9])(?![\w.])")
 _UNKNOWN_FORMAT = (
     "this is not a BIF, XMLBIF, Hugin NET, GeNIe XDSL, Netica DNE, UAI, DSC or "
     "Open-PSA file"
@@ -62,9 +65,17 @@ def read(
     if chosen is None:
         other = foreign.by_extension(unzipped.suffix.lower())
         raise draft.error(other.refusal if other else _UNKNOWN_FORMAT, 1)
-    importlib.import_module(f"propagen.readers.formats.{chosen.module}").read(draft)
-    named = draft.name.lower() not in _PLACEHOLDER_NAMES
-    return draft.network(draft.name if named else unzipped.stem)
+    reader = importlib.import_module(f"propagen.readers.formats.{chosen.module}")
+    try:
+        reader.read(draft)
+        named = draft.name.lower() not in _PLACEHOLDER_NAMES
+        return draft.network(draft.name if named else unzipped.stem)
+    except InputError as error:
+        comma = _DECIMAL_COMMA.search(draft.source.text)
+        if comma and re.search(r"\bentr(y|ies)\b", error.cause):
+            hint = f"if {comma[0]} is one number, write it with a decimal point"
+            raise InputError(f"{error.cause}; {hint}", error.place) from None
+        raise
 
 
 def _format(text: str, extension: str) -> Format | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from propagen.errors import InputError
-from propagen.expressions.entries import to_number
+from propagen.expressions.entries import Number, to_number
 from propagen.network.parts import LeftOutUtility, Utility
 from propagen.readers.draft import Draft
 
@@ -15,7 +15,15 @@ def numeric_utility(
     try:
         family = draft.utility_family(name, parents, line)
         words = family.split(text, family.row_count, line)
-        entries = [to_number(word, "a utility") for word in words]
+        entries = [number_in(word) for word in words]
     except InputError as error:
         return LeftOutUtility(name, error.cause)
     return Utility(name, entries, parents, family.place)
+
+
+def number_in(word: str) -> Number:
+    """These formats have no parameters, so advice on expressions would mislead."""
+    try:
+        return to_number(word, "a utility")
+    except InputError:
+        raise InputError(f"{word[:40]!r} is not a number") from None

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from propagen.errors import InputError
-from propagen.expressions.entries import to_number
 from propagen.network.parts import LeftOutUtility, Utility
 from propagen.readers.draft import Draft
 from propagen.readers.formats.xdsl_dynamic import Timeline
-from propagen.readers.utilities import numeric_utility
+from propagen.readers.utilities import number_in, numeric_utility
 from propagen.readers.xml_tree import Element
 
 UTILITY_KINDS = ("utility", "mau", "maux")
@@ -58,4 +57,4 @@ def _shares(node: Element, order: dict[str, int]) -> Iterator[tuple[str, Fractio
             raise InputError(f"its parent {parent!r} is not a utility above it")
     if len(weights) != len(parents):
         raise InputError(f"it has {len(weights)} weights for {len(parents)} parents")
-    return zip(parents, [Fraction(to_number(word, "a weight")) for word in weights])
+    return zip(parents, [Fraction(number_in(word)) for word in weights])
