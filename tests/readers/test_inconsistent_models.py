@@ -3,7 +3,7 @@
 import pytest
 from reader_samples import prior
 
-from propagen import InputError, from_pgmpy, from_pyagrum
+from propagen import InputError, from_pgmpy, from_pyagrum, load
 
 models = pytest.importorskip("pgmpy.models")
 discrete = pytest.importorskip("pgmpy.factors.discrete")
@@ -87,6 +87,17 @@ def test_a_second_table_is_refused():
     model.add_cpds(TabularCPD(("Cloud", 0), 2, [[0.5], [0.5]]))
     with pytest.raises(InputError, match="Cloud.* has two tables"):
         from_pgmpy(model)
+
+
+def test_an_or_of_pyagrum_may_have_a_parent_with_three_states():
+    gum = pytest.importorskip("pyagrum")
+    bn = gum.fastBN("A[3];B[2]")
+    bn.addOR(gum.RangeVariable("G", "", 0, 1))
+    for parent in "AB":
+        bn.cpt(parent).fillWith(1).normalize()
+        bn.addArc(parent, "G")
+    marginal = load(from_pyagrum(bn)).marginals()["G"]
+    assert marginal["0"] == pytest.approx(2 / 3 * 1 / 2)
 
 
 def test_a_fragment_of_pyagrum_needs_its_parents():

@@ -45,7 +45,7 @@ def gate_in(
         if label != labels[_ON]
     ]
     if all(value == (_ON not in positions) for positions, value in off.items()):
-        return Gate(name, states, inputs_off, "all")
+        return Gate(name, states, inputs_off, len(parents))
     if all(value == ({*positions} != {_ON}) for positions, value in off.items()):
         return Gate(name, states, inputs_off, 1)
     return _noisy_or(name, states, parents, off)

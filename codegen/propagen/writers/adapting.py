@@ -1,13 +1,13 @@
 """Fits a network to what a format can hold, and records what that changed."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from propagen.errors import InputError
 from propagen.network.gates import GateVariable
 from propagen.network.model import Network
-from propagen.network.parts import Variable
+from propagen.network.parts import UtilityTable, Variable
 from propagen.writers import tables
 from propagen.writers.bounds import IntervalKeeper, fitted_bounds
 from propagen.writers.document import Document
@@ -43,14 +43,15 @@ def adapted(network: Network, title: str, chosen: OutputFormat, plain: bool) -> 
     written = respelt(variables, utilities, spellings)
     keeper = _interval_keeper(chosen, plain)
     bounds = fitted_bounds(written.variables, variables, keeper)
-    pairs = [*zip(variables, written.variables), *zip(utilities, written.utilities)]
+    captions = _captions(variables, written.variables)
+    captions |= _captions(utilities, written.utilities)
     document = Document(
         title=spellings.network(one_line(title)),
         variables=bounds.variables,
         utilities=written.utilities,
         left_out_utilities=network.left_out_utilities,
         parameters=list(network.parameters.values()) if extended else [],
-        captions={new.name: one_line(old.title or old.name) for old, new in pairs},
+        captions=captions,
         extended=extended,
     )
     return Adapted(
@@ -91,6 +92,14 @@ def _losses(network: Network, chosen: OutputFormat, plain: bool) -> Iterator[Rem
         yield "plain BIF has no utilities, so they are left out", list(
             network.utilities
         )
+
+
+def _captions(
+    given: Sequence[Variable | UtilityTable], written: Sequence[Variable | UtilityTable]
+) -> dict[str, str]:
+    return {
+        new.name: one_line(old.title or old.name) for old, new in zip(given, written)
+    }
 
 
 def _untitled(document: Document) -> Document:

@@ -146,7 +146,9 @@ def _rows(variable: Variable, extended: bool) -> Iterator[str]:
 
 def _gate_statements(gate: GateVariable) -> Iterator[str]:
     if gate.at_least:
-        kinds = {len(gate.parents): "and", 1: "or"}
+        # `and` is refused where an input counts in every state.
+        can_fail = all(gate.no_effect in rows for rows in gate.effects().values())
+        kinds = {len(gate.parents): "and", 1: "or"} if can_fail else {1: "or"}
         yield kinds.get(gate.at_least, f"at-least {gate.at_least}")
         yield from (f"({_names(cause)})" for cause in gate.causes)
         return
