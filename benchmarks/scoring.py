@@ -29,10 +29,9 @@ def write_cases(path: Path, count: int) -> None:
         writer.writerows([n, *map(generator.choice, choices)] for n in range(count))
 
 
-def measure(cases: Path, output: Path) -> tuple[float, float]:
+def measure(*arguments: str | Path) -> tuple[float, float]:
     """The seconds and the peak resident megabytes of the whole process."""
-    command = [sys.executable, "-m", "propagen", "score", str(NETWORK), str(cases)]
-    command += ["-o", str(output), *(f"--target={name}" for name in TARGETS)]
+    command = [sys.executable, "-m", "propagen", *arguments]
     # On Linux a process inherits its parent's peak, so a small parent comes between.
     parent = (
         "import resource, subprocess, sys;"
@@ -74,6 +73,7 @@ def run() -> None:
         cases, output = Path(folder, "cases.csv"), Path(folder, "scored.csv")
         for count in ROW_COUNTS:
             write_cases(cases, count)
-            seconds, peak = measure(cases, output)
+            targets = [f"--target={name}" for name in TARGETS]
+            seconds, peak = measure("score", NETWORK, cases, "-o", output, *targets)
             check_scores(output, count)
             row(count, seconds, count / seconds, peak)

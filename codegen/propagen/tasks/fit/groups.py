@@ -24,10 +24,10 @@ CASES = ""
 _STEP_COST = 4_000
 # Slicing the tables for each case is not worth a smaller saving than this.
 _LEAST_SAVING = 500
-# Each step's arrays should stay in the processor's cache.
-_CASES_IN_CHUNK, _ENTRIES_IN_CHUNK = 2_500, 2_000_000
-# As far as planning is worth, a fit takes about this many passes.
-_TYPICAL_PASSES = 10
+# A chunk's arrays should stay in the processor's cache, but few cases make slow loops.
+_CACHED_ENTRIES, _MOST_ENTRIES, _ENOUGH_CASES = 1_000_000, 10_000_000, 500
+# Cases share their calls and skip most states, so many are worth one run's planning.
+_CASES_IN_RUN = 200
 
 Axes = tuple[str, ...]
 Codes = NDArray[np.unsignedinteger[Any]]
@@ -88,7 +88,7 @@ class Grouping:
         self._seen = np.array([states[n] < self._sizes[n] for n in self._names]).T
         always = self._known(self._seen)
         scopes = [_without(always, leaf.axes) for leaf in leaves]
-        runs = _TYPICAL_PASSES * min(count, _CASES_IN_CHUNK)
+        runs = 1 + count // _CASES_IN_RUN
         self._whole = Route.planned(scopes, self._sizes, runs=runs, progress=progress)
         self._clusters = [
             {name for side in sides for name in side.kept}
@@ -136,7 +136,8 @@ class Grouping:
                 f"the cases leave too much unobserved: one of them needs {entries:.3g} "
                 f"numbers in memory, and the limit is {MAX_ENTRIES:.3g}"
             )
-        most = max(1, min(_CASES_IN_CHUNK, _ENTRIES_IN_CHUNK // entries))
+        most = max(_ENOUGH_CASES, _CACHED_ENTRIES // entries)
+        most = max(1, min(most, _MOST_ENTRIES // entries))
         chunks = math.ceil(len(cases) / most)
         return Group(cases, known, leaves, route, math.ceil(len(cases) / chunks))
 
