@@ -17,8 +17,16 @@ from .timing import check, header, isolated, row
 
 # The cases that pyAgrum gets: a few seconds' worth. Its time for each does not change.
 PEER_CASES = {
-    **{"asia": 2_000, "child": 500, "alarm": 500, "hepar2": 100, "insurance": 200},
-    **{"hailfinder": 100, "pathfinder": 10, "barley": 50, "andes": 10, "pigs": 4},
+    "asia": 2_000,
+    "child": 500,
+    "alarm": 500,
+    "hepar2": 100,
+    "insurance": 200,
+    "hailfinder": 100,
+    "pathfinder": 10,
+    "barley": 50,
+    "andes": 10,
+    "pigs": 4,
 }
 CASES, ITERATIONS, MISSING = 10_000, 5, 0.3
 GROWTH_CASES = (100_000, 1_000_000)
@@ -83,7 +91,9 @@ def compare_fits(path: Path) -> None:
         ours = (time.perf_counter() - began) / CASES / fit.iterations
         theirs = peer and peer[0] / count
         row(name, theirs and 1e6 * theirs, 1e6 * ours, theirs and theirs / ours)
-    print("\nFor each case and iteration. Only fit's time includes reading and planning.\n")
+    print(
+        "\nFor each case and iteration. Only fit's time includes reading and planning.\n"
+    )
 
 
 def rare_evidence(network):

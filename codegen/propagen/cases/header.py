@@ -11,7 +11,7 @@ from propagen.errors import InputError, Place
 DELIMITERS = ",;\t|"
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     cells: list[str]
     delimiter: str
     lines_above: int
@@ -22,12 +22,12 @@ class Row(NamedTuple):
 class _Candidate(NamedTuple):
     """A row that names variables, and what the rows below say of it as the header."""
 
-    row: Row
+    row: FileRow
     names: int
     # Some row below holds a state of a variable in that variable's column.
     has_findings: bool
     # A row that names variables, and comes before any such finding.
-    rival: Row | None
+    rival: FileRow | None
 
     @property
     def is_confirmed(self) -> bool:
@@ -51,7 +51,7 @@ class _Candidate(NamedTuple):
         )
 
 
-def find_header(head: list[str], file: str, variables: VariableNames) -> Row:
+def find_header(head: list[str], file: str, variables: VariableNames) -> FileRow:
     """The header in a file's first lines, which are not all blank."""
     tables = [list(rows_in(head, delimiter)) for delimiter in DELIMITERS]
     naming = [row for rows in tables for row in rows if _names(row, variables)]
@@ -80,7 +80,7 @@ def find_header(head: list[str], file: str, variables: VariableNames) -> Row:
 
 
 def _candidate(
-    row: Row, rows: list[Row], naming: list[Row], variables: VariableNames
+    row: FileRow, rows: list[FileRow], naming: list[FileRow], variables: VariableNames
 ) -> _Candidate:
     cases = (
         below.lines_above
@@ -100,16 +100,16 @@ def _candidate(
     return _Candidate(row, names, first_case is not None, next(rivals, None))
 
 
-def _names(row: Row, variables: VariableNames) -> int:
+def _names(row: FileRow, variables: VariableNames) -> int:
     return sum(cell in variables for cell in row.cells)
 
 
-def rows_in(head: list[str], delimiter: str) -> Iterator[Row]:
+def rows_in(head: list[str], delimiter: str) -> Iterator[FileRow]:
     reader = csv.reader(head, delimiter=delimiter)
     lines_above = widest = 0
     with contextlib.suppress(csv.Error):
         for cells in reader:
-            yield Row(cells, delimiter, lines_above, widest)
+            yield FileRow(cells, delimiter, lines_above, widest)
             lines_above, widest = reader.line_num, max(widest, _filled(cells))
 
 

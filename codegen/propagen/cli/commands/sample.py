@@ -19,7 +19,7 @@ from propagen.cli.streaming import (
 from propagen.errors import InputError, Place
 from propagen.network.model import Network
 from propagen.saving.safe_writes import refuse_inputs
-from propagen.tasks.sample.drawing import Sampler
+from propagen.tasks.sample.drawing import CaseSampler
 
 
 @click.command("sample")
@@ -62,7 +62,7 @@ def command(
     values = arguments.parse_settings(settings, network)
     text = _json_text if output_format == "json" else _csv_text
     with Progress(shown=shows_progress(output)) as progress:
-        sampler = Sampler(network, evidence, values, progress)
+        sampler = CaseSampler(network, evidence, values, progress)
         # Nothing tells an earlier sample from real cases, unless it is this one.
         exists = output and output.is_file() and output.stat().st_size
         if output and exists and not force:
@@ -74,13 +74,13 @@ def command(
         print_status(f"{done} {output} (rows: {count:,})")
 
 
-def _csv_text(sampler: Sampler, count: int, seed: int) -> Iterator[str]:
+def _csv_text(sampler: CaseSampler, count: int, seed: int) -> Iterator[str]:
     yield ",".join(map(cell_for, sampler.states)) + "\n"
     for columns in sampler.spelt(count, seed, cell_for):
         yield "\n".join(map(",".join, zip(*columns))) + "\n"
 
 
-def _json_text(sampler: Sampler, count: int, seed: int) -> Iterator[str]:
+def _json_text(sampler: CaseSampler, count: int, seed: int) -> Iterator[str]:
     yield json.dumps(sampler.columns(count, seed)) + "\n"
 
 

@@ -103,13 +103,29 @@ class _Round:
 def _onto_bounds(surface: Surface, site: Site) -> Site:
     """Rounds only approach a bound at which an entry is 0."""
     for at in range(len(site.coordinates)):
-        push = site.gradient[at]
-        if abs(push) <= _NO_PUSH * site.pull[at]:
+        if not _is_pushed(site, at):
             continue
-        coordinates = site.coordinates.copy()
-        coordinates[at] = surface.high[at] if push > 0 else surface.low[at]
-        trial = surface.at(coordinates)
-        lowest = site.height - surface.likelihood.resolution(site.height)
-        if trial.height >= lowest and trial.gradient[at] * push >= 0:
+        push = site.gradient[at]
+        trial = _moved(surface, site, at, np.sign(push) * np.inf)
+        if surface.is_as_high(trial, site) and trial.gradient[at] * push >= 0:
             site = trial
     return site
+
+
+def without_idle_moves(surface: Surface, site: Site, own: Floats) -> Site:
+    """Each parameter that makes no difference goes back to its own value."""
+    for at in np.flatnonzero(site.coordinates != own).tolist():
+        trial = _moved(surface, site, at, own[at])
+        if surface.is_as_high(trial, site) and not _is_pushed(trial, at):
+            site = trial
+    return site
+
+
+def _moved(surface: Surface, site: Site, at: int, value: float) -> Site:
+    coordinates = site.coordinates.copy()
+    coordinates[at] = value
+    return surface.at(coordinates)
+
+
+def _is_pushed(site: Site, at: int) -> bool:
+    return bool(abs(site.gradient[at]) > _NO_PUSH * site.pull[at])

@@ -17,7 +17,7 @@ from propagen.inference.values import checked_values, defaults
 from propagen.network.model import Network
 from propagen.notes import note
 from propagen.progress import Progress, quiet
-from propagen.tasks.fit.likelihood import Likelihood
+from propagen.tasks.fit.likelihood import LogLikelihood, plain
 from propagen.tasks.fit.observations import read_observations
 from propagen.tasks.fit.result import Fit, numbers_of
 from propagen.tasks.fit.rows import FittedRows, Maximized
@@ -60,7 +60,7 @@ def fit(
     settings = checked_values(parameters, network)
     network = network.without_utilities()
     names = _table_names(network, tables)
-    listed = Tables(network, network.variables)
+    listed = Tables(network, network.variables, mirrors=True)
     rows = FittedRows(listed, names, float(prior))
     held = {
         name: settings.get(name, listed.parameters.ranges[name][0])
@@ -72,7 +72,7 @@ def fit(
         observations = read_observations(network, source, count, progress)
     varying = np.zeros(len(listed.constants), bool)
     varying[rows.places] = varying[listed.parametric] = True
-    likelihood = Likelihood(listed, observations, varying, progress)
+    likelihood = LogLikelihood(listed, observations, varying, progress)
     hidden = _hidden_in(
         network, {row.variable for row in rows.rows}, observations.columns
     )
@@ -85,7 +85,7 @@ def fit(
         before, best, found = fit_parameters(surface, defaults(network), effort)
     else:
         before, best, found = fit_tables(
-            likelihood, rows, listed.at(held)[:, 0], effort
+            likelihood, rows, plain(listed.exact_entries(held)), effort
         )
     total = float(observations.counts.sum())
     result = Fit(

@@ -33,7 +33,7 @@ Axes = tuple[str, ...]
 Codes = NDArray[np.unsignedinteger[Any]]
 
 
-class Leaf(NamedTuple):
+class CaseLeaf(NamedTuple):
     """A table, as the places of its entries in the list of all numbers."""
 
     axes: Axes
@@ -50,7 +50,7 @@ class Leaf(NamedTuple):
             return self.places
         return np.asarray(self.places[..., None] + self.offsets[rows])
 
-    def sliced(self, known: Mapping[str, Codes], cases: Indices) -> "Leaf":
+    def sliced(self, known: Mapping[str, Codes], cases: Indices) -> "CaseLeaf":
         """For these cases, with the states of the known variables in their offsets."""
         offsets = None if self.offsets is None else self.offsets[cases]
         stride = self.places.size
@@ -61,14 +61,14 @@ class Leaf(NamedTuple):
                 offsets = shift if offsets is None else offsets + shift
         corner = tuple(0 if name in known else slice(None) for name in self.axes)
         axes = tuple(name for name in self.axes if name not in known)
-        return Leaf(axes, np.asarray(self.places[corner]), offsets)
+        return CaseLeaf(axes, np.asarray(self.places[corner]), offsets)
 
 
 class Group(NamedTuple):
     cases: Indices
     known: frozenset[str]
     # The leaves that have an axis left, by their numbers among all, and their route.
-    leaves: dict[int, Leaf]
+    leaves: dict[int, CaseLeaf]
     route: Route
     chunk_size: int
 
@@ -76,7 +76,7 @@ class Group(NamedTuple):
 class Grouping:
     def __init__(
         self,
-        leaves: Sequence[Leaf],
+        leaves: Sequence[CaseLeaf],
         states: Mapping[str, Codes],
         count: int,
         progress: Progress,
@@ -141,7 +141,7 @@ class Grouping:
         chunks = math.ceil(len(cases) / most)
         return Group(cases, known, leaves, route, math.ceil(len(cases) / chunks))
 
-    def _route(self, leaves: Mapping[int, Leaf], known: Collection[str]) -> Route:
+    def _route(self, leaves: Mapping[int, CaseLeaf], known: Collection[str]) -> Route:
         """The route of all cases, without the variables and leaves that are settled."""
         route = Route([leaf.scope for leaf in leaves.values()])
         made: dict[Step, Step] = {

@@ -12,7 +12,7 @@ from propagen.tasks.fit.surface import Site, Surface
 
 # Lengths here are in the surface's units, which are about a standard error.
 _TOUCHING, _PRESSING = 1e-3, 1e-4
-_LAST_STEP, _SETTLED = 1e-7, 1e-3
+_ROUNDING, _LAST_STEP, _SETTLED = 1e-10, 1e-7, 1e-3
 # The step of a difference, as a share of the distance over which the entries double.
 _DIFFERENCE = 1e-4
 # A direction is flat if its curvature is below this share of its coordinates' own.
@@ -61,7 +61,9 @@ class Information:
     def newton_step(self) -> tuple[Floats, float]:
         """The step to the top, and its length in standard errors."""
         in_errors = self._site.gradient @ self._root
-        return self._root @ in_errors, float(np.linalg.norm(in_errors))
+        step = self._root @ in_errors
+        step[abs(step) < _ROUNDING * self._units] = 0
+        return step, float(np.linalg.norm(in_errors))
 
     def _pressed_walls(self) -> Floats:
         """The normals of the ranges' ends, and of the entries at 0, that hold it back."""
@@ -124,8 +126,9 @@ def settle(surface: Surface, site: Site, iterations: int, progress: Progress) ->
         trials = (
             surface.at(site.coordinates + step / 2**k) for k in range(_MOST_HALVINGS)
         )
-        lowest = site.height - surface.likelihood.resolution(site.height)
-        higher = next((trial for trial in trials if trial.height >= lowest), None)
+        higher = next(
+            (trial for trial in trials if surface.is_as_high(trial, site)), None
+        )
         if higher is None:
             break
         site, previous, done = higher, length, done + 1

@@ -9,11 +9,15 @@ from propagen.cases import reading
 from propagen.errors import InputError
 from propagen.inference.engine import FLOATS, WIDE, Algebra
 from propagen.inference.parametric.arrays import Flags, Floats, Indices
+from propagen.inference.parametric.entries import TINY, Entries
 from propagen.inference.parametric.tables import Tables
 from propagen.planner.findings import table_shape
 from propagen.progress import Progress
-from propagen.tasks.fit.groups import CASES, Group, Grouping, Leaf
+from propagen.tasks.fit.groups import CASES, CaseLeaf, Group, Grouping
 from propagen.tasks.fit.observations import Observations
+
+# The slope of an entry that is 0 may exceed every float.
+_STEEPEST = 1e300
 
 
 class Evaluation(NamedTuple):
@@ -23,7 +27,13 @@ class Evaluation(NamedTuple):
     slopes: Floats
 
 
-class Likelihood:
+def plain(entries: Entries) -> Floats:
+    """Those of one point. One that is too small for a float counts as 0."""
+    floats = entries.floats[:, 0]
+    return np.where(floats < TINY, 0.0, floats)
+
+
+class LogLikelihood:
     def __init__(
         self,
         tables: Tables,
@@ -36,7 +46,7 @@ class Likelihood:
         variables = tables.network.ancestral(cases.columns).variables
         # A decision is given, so its row is no part of a case's probability.
         self._tables = [
-            Leaf((*v.parents, name), tables.positions(name).reshape(table_shape(v)))
+            CaseLeaf((*v.parents, name), tables.positions(name).reshape(table_shape(v)))
             for name, v in variables.items()
             if not v.is_decision
         ]
@@ -67,7 +77,8 @@ class Likelihood:
         with np.errstate(divide="ignore", over="ignore"):
             slopes[self._tallied] += tally / used
             total = logs @ self.cases.counts + tally @ np.log(used)
-        return Evaluation(float(total + self.cases.log_scale), np.nan_to_num(slopes))
+        slopes = np.minimum(slopes, _STEEPEST if total > -np.inf else 0)
+        return Evaluation(float(total + self.cases.log_scale), slopes)
 
     def resolution(self, log_likelihood: float) -> float:
         """A smaller difference from this value may be rounding, or means nothing."""
@@ -89,11 +100,11 @@ class Likelihood:
                 found[group.cases] |= entries[places] == 0
         return found
 
-    def _findings(self, start: int) -> Iterator[Leaf]:
+    def _findings(self, start: int) -> Iterator[CaseLeaf]:
         for name, (weights, kinds) in self.cases.columns.items():
             states = weights.shape[1]
             offsets = kinds.astype(np.min_scalar_type(weights.size)) * states
-            yield Leaf((name,), start + np.arange(states), offsets)
+            yield CaseLeaf((name,), start + np.arange(states), offsets)
             start += weights.size
 
     def _settled(self, group: Group) -> Iterator[Indices]:
@@ -139,9 +150,10 @@ class Likelihood:
         if slopes is None or doubtful.all():
             return doubtful
         counts = np.where(doubtful, 0.0, self.cases.counts[cases])
-        with np.errstate(over="ignore"):
-            inverse = algebra.reciprocal(messages.total)
-        inverse = inverse._replace(entries=np.nan_to_num(inverse.entries))
+        total = messages.total
+        if doubtful.any():  # These must not overflow, though their counts are now 0.
+            total = algebra.table((CASES,), algebra.floats(total, (CASES,)) + doubtful)
+        inverse = algebra.reciprocal(total)
         seed = algebra.multiply(algebra.table((CASES,), counts), inverse, (CASES,))
         for at, outside in messages.backward(seed):
             found = algebra.floats(outside, leaves[at].scope)

@@ -11,7 +11,7 @@ from propagen.inference.parametric.tables import Tables
 from propagen.network.parts import Labels
 from propagen.network.unfolding import Link
 from propagen.progress import Progress
-from propagen.tasks.fit.likelihood import Evaluation, Likelihood
+from propagen.tasks.fit.likelihood import Evaluation, LogLikelihood
 
 # A step that is this many standard errors long has settled.
 _SETTLED = 1e-4
@@ -69,7 +69,7 @@ class FittedRows:
 
     def maximize(
         self,
-        likelihood: Likelihood,
+        likelihood: LogLikelihood,
         entries: Floats,
         evaluation: Evaluation,
         iterations: int,

@@ -9,9 +9,9 @@ import numpy as np
 from propagen.errors import InputError
 from propagen.inference.parametric.arrays import Floats
 from propagen.progress import Progress
-from propagen.tasks.fit.climbing import climb
+from propagen.tasks.fit.climbing import climb, without_idle_moves
 from propagen.tasks.fit.information import settle
-from propagen.tasks.fit.likelihood import Likelihood
+from propagen.tasks.fit.likelihood import LogLikelihood
 from propagen.tasks.fit.rows import FittedRows, Maximized
 from propagen.tasks.fit.starts import restart, trial_points, winner
 from propagen.tasks.fit.surface import Site, Surface
@@ -48,7 +48,7 @@ class Outcome(NamedTuple):
 
 
 def fit_tables(
-    likelihood: Likelihood, rows: FittedRows, own: Floats, effort: Effort
+    likelihood: LogLikelihood, rows: FittedRows, own: Floats, effort: Effort
 ) -> Outcome:
     """`own` lists all entries of the network."""
     before = likelihood.at(own)
@@ -91,7 +91,7 @@ def fit_parameters(
     tolerance = _tolerance(surface.likelihood, heights)
     site, done = runs[winner(heights, ends, np.append(own, rows.own), tolerance)]
     surface.numbers = site.entries[rows.places]
-    site = surface.release_rows(_nearer(surface, site, own))
+    site = surface.release_rows(without_idle_moves(surface, site, own))
     summit = settle(surface, site, effort.iterations - done, effort.progress)
     site, information, converged = summit.site, summit.information, summit.converged
     estimates = {}
@@ -105,7 +105,7 @@ def fit_parameters(
     return Outcome(before, best, estimates)
 
 
-def _tolerance(likelihood: Likelihood, heights: list[float]) -> float:
+def _tolerance(likelihood: LogLikelihood, heights: list[float]) -> float:
     return _EQUAL_HEIGHT + 10 * likelihood.resolution(max(heights))
 
 
@@ -132,13 +132,3 @@ def _first_site(surface: Surface, own: Floats, random: np.random.Generator) -> S
 
 def _zeros(site: Site) -> int:
     return int(np.sum(site.entries == 0))
-
-
-def _nearer(surface: Surface, site: Site, own: Floats) -> Site:
-    """Each parameter that makes no difference goes back to its own value."""
-    lowest = site.height - surface.likelihood.resolution(site.height)
-    for at in np.flatnonzero(site.coordinates != own):
-        trial = surface.at(np.where(np.arange(len(own)) == at, own, site.coordinates))
-        if trial.height >= lowest:
-            site = trial
-    return site

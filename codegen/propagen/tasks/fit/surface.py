@@ -9,7 +9,7 @@ from scipy.linalg import block_diag
 from propagen.inference.parametric.arrays import Floats, Indices
 from propagen.inference.parametric.tables import Tables
 from propagen.inference.values import Values
-from propagen.tasks.fit.likelihood import Evaluation, Likelihood
+from propagen.tasks.fit.likelihood import Evaluation, LogLikelihood, plain
 from propagen.tasks.fit.rows import FittedRows
 
 # An entry of a table that fewer cases use is as good as 0, and is no coordinate.
@@ -48,7 +48,7 @@ class Surface:
     """Its coordinates are the free parameters, and then any entries of fitted rows."""
 
     def __init__(
-        self, tables: Tables, likelihood: Likelihood, rows: FittedRows, held: Values
+        self, tables: Tables, likelihood: LogLikelihood, rows: FittedRows, held: Values
     ) -> None:
         self.likelihood, self.rows, self._tables = likelihood, rows, tables
         names, box = tables.parameters.names, tables.parameters.box(held)
@@ -89,7 +89,7 @@ class Surface:
         tables, rows = self._tables, self.rows
         coordinates = np.clip(coordinates, self.low, self.high)
         point = self._point(coordinates)[:, None]
-        entries = tables.near(point)[:, 0]
+        entries = plain(tables.entries(point))
         forms, tangents = tables.tangents(point)
         entries[rows.places] = numbers = self._numbers(coordinates[len(self.free) :])
         evaluation = Evaluation(-np.inf, np.zeros(len(entries)))
@@ -97,7 +97,7 @@ class Surface:
         if np.all(entries >= 0):
             evaluation = self.likelihood.at(entries)
             height = evaluation.log_likelihood + rows.log_prior(entries)
-        slopes = tables.by_polynomial(evaluation.slopes)
+        slopes = tables.by_function(evaluation.slopes)
         tangents = np.nan_to_num(tangents[:, self.free], posinf=1e100, neginf=-1e100)
         if len(self._moving):
             of_prior = rows.imagined / np.where(numbers > 0, numbers, 1)
@@ -106,6 +106,9 @@ class Surface:
             tangents = block_diag(tangents, self._row_tangents())
         forms = np.nan_to_num(forms)
         return Site(coordinates, entries, evaluation, height, forms, tangents, slopes)
+
+    def is_as_high(self, site: Site, other: Site) -> bool:
+        return site.height >= other.height - self.likelihood.resolution(other.height)
 
     def units(self, site: Site) -> Floats:
         """For each coordinate, the standard error that complete cases would give.

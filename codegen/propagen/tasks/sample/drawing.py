@@ -44,7 +44,7 @@ class Draw(NamedTuple):
     cumulative: Floats
 
 
-class Sampler:
+class CaseSampler:
     def __init__(
         self, network: Network, evidence: Evidence, settings: Values, progress: Progress
     ) -> None:
@@ -65,28 +65,30 @@ class Sampler:
             name: tables.add_weights(list(likelihood.values()))
             for name, likelihood in likelihoods_in(evidence).items()
         }
-        entries = tables.at(values)[:, 0]
+        self._entries = tables.exact_entries(values)
         variables = tables.network.variables
         self._sizes = {name: len(v.states) for name, v in variables.items()}
         self._known = {name: 0 for name, size in self._sizes.items() if size == 1}
         for name, state in known_states(evidence).items():
             self._known[name] = variables[name].states.index(state)
+        # Each of these factors holds the places of its entries.
         factors = {
             name: Factor(
                 (*v.parents, name),
-                entries[tables.positions(name)].reshape(table_shape(v)),
+                tables.positions(name).reshape(table_shape(v)),
             )
             for name, v in variables.items()
         }
         informed = tables.network.ancestral(evidence).variables
         weighed = [factors[name] for name in informed]
-        weighed += [Factor((name,), entries[at]) for name, at in weights.items()]
+        weighed += [Factor((name,), at) for name, at in weights.items()]
         self._draws = self._draws_under_evidence(weighed)
+        floats = self._entries.floats[:, 0]
         parents = {name: variable.parents for name, variable in variables.items()}
         for name in graphlib.TopologicalSorter(parents).static_order():
             if name not in informed:
                 self._draws.append(
-                    self._draw(parents[name], (name,), factors[name].entries)
+                    self._draw(parents[name], (name,), floats[factors[name].entries])
                 )
 
     def columns(self, count: int, seed: int) -> dict[str, list[str]]:
@@ -153,7 +155,7 @@ class Sampler:
             )
 
         def attempt(algebra: Algebra) -> list[Draw]:
-            tables = [algebra.table(*factor) for factor in sliced]
+            tables = [self._table(algebra, *factor) for factor in sliced]
             messages = route.forward(tables, algebra, algebra.table((), 1.0))
             algebra.check(messages.total)
             if algebra.logs(messages.total) == -np.inf:
@@ -168,6 +170,14 @@ class Sampler:
             ]
 
         return safely(attempt)
+
+    def _table(self, algebra: Algebra, axes: Axes, places: Indices) -> Factor:
+        scaled, exponents = self._entries.rows(places)
+        if exponents is None or not algebra.is_wide:
+            return algebra.table(axes, self._entries.rows(places).floats[..., 0])
+        table = algebra.table(axes, scaled[..., 0])
+        table.entries[1] += exponents[..., 0]
+        return table
 
     def _draws_at(
         self, algebra: Algebra, messages: Messages, step: Step, sides: tuple[Step, ...]

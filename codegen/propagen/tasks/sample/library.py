@@ -8,7 +8,7 @@ from propagen.evidence.findings import checked_evidence
 from propagen.inference.values import checked_values
 from propagen.network.model import Network
 from propagen.progress import quiet
-from propagen.tasks.sample.drawing import Sampler
+from propagen.tasks.sample.drawing import CaseSampler
 
 
 def sample(
@@ -21,5 +21,5 @@ def sample(
     """For each variable, its state in each of `n` cases, drawn given the evidence."""
     count, seed = whole(n, "n"), whole(seed, "seed")
     findings = checked_evidence(network, evidence)
-    sampler = Sampler(network, findings, checked_values(parameters, network), quiet)
+    sampler = CaseSampler(network, findings, checked_values(parameters, network), quiet)
     return sampler.columns(count, seed)
