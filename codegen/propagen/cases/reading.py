@@ -3,7 +3,7 @@
 import contextlib
 import difflib
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -69,7 +69,7 @@ def variable_columns(network: Network, source: CaseSource) -> dict[str, int]:
     return names.positions(source.header, source.header_place)
 
 
-def other_columns(network: Network, source: CaseSource, used: Collection[int]) -> str:
+def other_columns(network: Network, source: CaseSource, used: Container[int]) -> str:
     """Lists the columns at no such position, with the variable that each may mean."""
     present = variable_columns(network, source)
     absent = {n.casefold(): n for n in network.variables if n not in present}
@@ -95,7 +95,9 @@ def read_column(
                 cell = reader.read(cell)
         if type(cell) is str and cell in kinds:
             return kinds[cell]
-        return kinds.setdefault(source.finding_in(cell, variable), len(kinds))
+        finding = source.finding_in(cell, variable)
+        # The weight of a likelihood's only state bears on the case's probability.
+        return kinds.setdefault(getattr(finding, "weights", finding), len(kinds))
 
     codes = read_cells(cells, kind_of, kinds[""], causes)
     return Column(list(kinds), codes)

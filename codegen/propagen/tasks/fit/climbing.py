@@ -78,7 +78,7 @@ class _Round:
         ]
         tolerance = surface.likelihood.resolution(start.height) / 10 / steepness
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-            result = minimize(
+            result = minimize(  # type: ignore[call-overload]
                 depth,
                 np.zeros(len(units)),
                 jac=gradient,

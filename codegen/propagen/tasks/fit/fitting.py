@@ -76,10 +76,11 @@ def fit(
     hidden = _hidden_in(
         network, {row.variable for row in rows.rows}, observations.columns
     )
+    informed = network.ancestral(observations.columns)
+    shakes_tables = bool(restarts) or is_symmetric(informed, hidden)
     if restarts is None:
-        informed = network.ancestral(observations.columns)
-        restarts = RESTARTS if free or is_symmetric(informed, hidden) else 0
-    effort = Effort(iterations, restarts, random, progress)
+        restarts = RESTARTS if free or shakes_tables else 0
+    effort = Effort(iterations, restarts, shakes_tables, random, progress)
     if free:
         surface = Surface(listed, likelihood, rows, held)
         before, best, found = fit_parameters(surface, defaults(network), effort)
@@ -102,7 +103,7 @@ def fit(
         iterations=best.iterations,
         converged=best.converged,
     )
-    _note_doubts(result, hidden)
+    _note_doubts(result, hidden, iterations)
     return result
 
 
@@ -172,7 +173,7 @@ def _unreached(network: Network, rows: FittedRows, best: Maximized) -> list[str]
     ]
 
 
-def _note_doubts(result: Fit, hidden: list[str]) -> None:
+def _note_doubts(result: Fit, hidden: list[str], iterations: int) -> None:
     for names, remark in [
         (
             hidden,
@@ -184,5 +185,9 @@ def _note_doubts(result: Fit, hidden: list[str]) -> None:
     ]:
         if names:
             note(f"{remark}: {abridged(tuple(names), _MOST_LISTED)}")
-    if not result.converged:
-        note("the fit has not converged; allow more with --iterations (iterations=)")
+    if not result.converged and result.iterations >= iterations:
+        note(
+            "the fit has not converged; raise the limit with --iterations (iterations=)"
+        )
+    elif not result.converged:
+        note("the fit has not converged; save it, and fit again from its numbers")

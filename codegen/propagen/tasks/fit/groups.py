@@ -109,7 +109,7 @@ class Grouping:
                 yield self._group(cases, known)
 
     def _known(self, seen: NDArray[np.bool_]) -> frozenset[str]:
-        return frozenset(n for n, always in zip(self._names, seen.all(0)) if always)
+        return frozenset(self._names[at] for at in np.flatnonzero(seen.all(axis=0)))
 
     def _savings(self, known: Collection[str]) -> NDArray[np.float64]:
         """For each variable, the products that knowing it too would save in a case."""

@@ -52,7 +52,7 @@ class FittedRows:
         return np.asarray(np.bincount(self.row_of, numbers), float)[self.row_of]
 
     def counts(self, entries: Floats, evaluation: Evaluation) -> Floats:
-        return entries[self.places] * evaluation.slopes[self.places]
+        return np.multiply(entries[self.places], evaluation.slopes[self.places])
 
     def is_reached(self, entries: Floats, evaluation: Evaluation) -> Flags:
         return np.bincount(self.row_of, self.counts(entries, evaluation)) > 0
@@ -65,7 +65,7 @@ class FittedRows:
     def shaken(self, random: np.random.Generator) -> Floats:
         """Another start, with the zeros and about the magnitudes of the network's."""
         weights = self.own * random.lognormal(size=len(self.own))
-        return weights / self.sums(weights)
+        return np.divide(weights, self.sums(weights))
 
     def maximize(
         self,

@@ -23,6 +23,8 @@ _EQUAL_HEIGHT = 1e-5
 class Effort(NamedTuple):
     iterations: int
     restarts: int
+    # Whether restarts move the fitted tables too, and not only the parameters.
+    shakes_tables: bool
     random: np.random.Generator
     progress: Progress
 
@@ -83,7 +85,8 @@ def fit_parameters(
     for run in range(effort.restarts + 1):
         start = first
         if run:
-            surface.numbers = rows.shaken(effort.random)
+            shaken = rows.shaken(effort.random)
+            surface.numbers = shaken if effort.shakes_tables else rows.own
             start = restart(surface, first, effort.random)
         runs.append(climb(surface, start, effort.iterations, effort.progress_of(run)))
     heights = [site.height for site, _ in runs]

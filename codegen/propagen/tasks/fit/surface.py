@@ -141,7 +141,7 @@ class Surface:
         return every
 
     def _numbers(self, moved: Floats) -> Floats:
-        numbers = self.numbers.copy()
+        numbers: Floats = self.numbers.copy()
         np.add.at(numbers, self._taking, numbers[self._moving] - moved)
         numbers[self._moving] = moved
         return numbers

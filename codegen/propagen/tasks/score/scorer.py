@@ -62,8 +62,17 @@ class Scorer:
         if lacking:
             names = ", ".join(lacking)
             raise InputError(f"give a value to {names} with --set (parameters=)")
+        # A module needs a target. An observed one adds nothing to its plan.
+        observed = [name for name in observables if name not in network.decisions]
+        if not (targets or observed):
+            cause = "only decisions have columns, and they have no probabilities"
+            raise InputError(cause, cases.header_place)
         self._module = load_narrowed(
-            network, targets, observables, backend="numpy", progress=progress
+            network,
+            targets or observed[:1],
+            observables,
+            backend="numpy",
+            progress=progress,
         )
         self._values = values_for(self._module, values)
 
