@@ -10,6 +10,7 @@ from propagen.evidence.files import FindingsFiles, given_with_files
 from propagen.evidence.intervention import intervened
 from propagen.evidence.text import GivenFindings
 from propagen.loading import import_source
+from propagen.network.folding import fold_constants
 from propagen.network.model import Network
 from propagen.network.narrowing import needed_part
 from propagen.planner.plan import Plan
@@ -29,6 +30,8 @@ def generate(
     support: str | None = None,
     function: str | None = None,
     inline: bool = False,
+    unroll: bool | None = None,
+    declarations: bool = False,
     do: GivenFindings | None = None,
     given: GivenFindings | None = None,
     findings: FindingsFiles | None = None,
@@ -43,7 +46,9 @@ def generate(
     imports its support code from there.
 
     With `function`, it is the source of one plain function of that name, for the back
-    end "python", "javascript" or "c". `inline` suits the last to a header file.
+    end "python", "javascript" or "c". Its `extras` are "probability" and "self-test".
+    `unroll` writes its multiplications out, or if False prints loops. `inline` suits C
+    to a header file, and `declarations` gives JavaScript's types for TypeScript.
 
     `do` sets variables from outside, as in `{"X": "x"}`. `given` holds findings that
     always hold, on which every answer is then conditional. `findings` names a JSON or
@@ -59,6 +64,8 @@ def generate(
         support=support,
         function=function,
         inline=inline,
+        unroll=unroll,
+        declarations=declarations,
     )
     network = intervened(_checked(network), do)
     given = given_with_files(network, given, findings)
@@ -75,6 +82,7 @@ def load(
     numeric: bool = False,
     header: str | None = None,
     function: str | None = None,
+    unroll: bool | None = None,
     do: GivenFindings | None = None,
     given: GivenFindings | None = None,
     findings: FindingsFiles | None = None,
@@ -85,7 +93,12 @@ def load(
     from propagen.backends.python import render_for_memory
 
     options = Options(
-        backend, _listed(extras), numeric=numeric, header=header, function=function
+        backend,
+        _listed(extras),
+        numeric=numeric,
+        header=header,
+        function=function,
+        unroll=unroll,
     )
     network = intervened(_checked(network), do)
     given = given_with_files(network, given, findings)
@@ -104,15 +117,19 @@ def plan_for(
     """The plan of a generated file, made after its given findings."""
     from propagen.planner.planning import chosen_names, make_plan
 
+    network = network.without_utilities()
     findings = dict(given)
+    asked = chosen_names(network, targets, "target")
+    observed = chosen_names(network, observables, "observable")
+    is_function = bool(options.function)
+    if is_function:
+        network = fold_constants(network, {*asked, *observed, *findings}).network
     if not findings:
-        return make_plan(network, targets, observables, progress)
+        return make_plan(network, asked, observed, progress, diagrams=is_function)
 
     from propagen.inference.direct.marginals import check_possible
     from propagen.planner.findings import ImpossibleFindings, after_findings
 
-    asked = chosen_names(network, targets, "target")
-    observed = chosen_names(network, observables, "observable")
     network = needed_part(network, [*asked, *observed, *findings])
     try:
         check_possible(network, findings)
@@ -123,9 +140,11 @@ def plan_for(
         network, implied = after_findings(network, findings)
         findings |= implied
     # Each observable of a function is an argument, so it gets no more than were named.
-    if not options.function:
+    if not is_function:
         observed += tuple(findings)
-    return make_plan(network, asked, observed, progress, given=findings)
+    return make_plan(
+        network, asked, observed, progress, given=findings, diagrams=is_function
+    )
 
 
 def render(plan: Plan, options: Options) -> str:

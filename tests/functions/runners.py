@@ -65,7 +65,7 @@ def in_python(jobs, folder):
         try:
             return ask(**arguments)
         except ValueError as error:
-            return IMPOSSIBLE if "impossible" in str(error) else BAD
+            return IMPOSSIBLE if type(error).__name__ == "ImpossibleEvidence" else BAD
 
     results = []
     for job in jobs:
@@ -85,13 +85,14 @@ _JAVASCRIPT = """
 import { readFileSync } from "node:fs";
 const results = [];
 for (const [number, calls] of JSON.parse(readFileSync(0, "utf8")).entries()) {
-    const { ask } = await import(`./ask${number}.mjs`);
+    const { ask, ImpossibleEvidence } = await import(`./ask${number}.mjs`);
     results.push(calls.map(([evidence, values]) => {
         try {
             return ask(evidence, values);
         } catch (error) {
+            if (error instanceof ImpossibleEvidence) return "impossible";
             if (error.constructor !== Error) throw error;
-            return error.message.includes("impossible") ? "impossible" : "bad";
+            return "bad";
         }
     }));
 }

@@ -31,6 +31,12 @@ NAMES = [
     *("constructor", "range", "work", "weights", "unknown", "ask", "_state", "P_x"),
     *("line\nbreak", "a\u2028b", "@type", "ValueError", "evidence", "int", "'"),
 ]
+# In C, two states may not differ only in punctuation.
+STATES = [
+    name
+    for name in NAMES
+    if name not in ("a-b", "\\", "*)", "??/", "'", "*/ x", "{{ x }}")
+]
 
 
 def enumerated(job, network=None):
@@ -54,7 +60,7 @@ def renamed(network, chance):
     nodes = [
         Node(
             names[name],
-            chance.sample(NAMES, len(variable.states)),
+            chance.sample(STATES, len(variable.states)),
             variable.rows,
             [names[parent] for parent in variable.parents],
         )
@@ -117,7 +123,9 @@ def test_every_hostile_name_at_once(holds):
     nodes = [binary("C", 0.5)]
     for at, name in enumerate(NAMES):
         p = parameters[at % len(parameters)].name
-        nodes.append(Node(name, [name, "x"], [[p, f"1 - {p}"], [0.75, 0.25]], ["C"]))
+        nodes.append(
+            Node(name, [name, "other"], [[p, f"1 - {p}"], [0.75, 0.25]], ["C"])
+        )
     calls = [({name: name}, {}) for name in NAMES]
     job = Job(Network(nodes, parameters), calls, ["C"])
     holds((job, [{"C": {"t": 0.25, "f": 0.75}}] * len(NAMES)))
@@ -178,7 +186,7 @@ def test_underflow_spoils_nothing(holds):
         known(vertex, all_children(vertex, "t"), 0, {"p": 0}),
         known(cancelling, all_children(cancelling, "f"), "0.3", {"p": 0.8}),
         known(star(1e-160, (1, 1e-200, 1e-200)), {"X0": "t"}, "1e-160"),
-        known(star(1e-250, (1, 1e-90, 1e-90)), {"X0": "t"}, "1e-250"),
+        known(star(1e-140, (1, 1e-145, 1e-145)), {"X0": "t"}, "1e-140"),
         known(
             star("p", (1, "p", "p"), parameters=["p"]),
             {"X0": "t"},

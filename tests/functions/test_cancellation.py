@@ -82,7 +82,7 @@ def test_functions_are_right_or_refuse(language, tmp_path):
             if language == "python" or formula in SHAPES:
                 assert outcome == {"C": row(formula, x)}, (formula, x)
             elif outcome != BAD or 0.1 < x < 1:
-                assert outcome == {"C": row(formula, x, rel=1e-6)}, (formula, x)
+                assert outcome == {"C": row(formula, x, rel=1e-9)}, (formula, x)
 
 
 def test_a_default_may_be_a_fraction(language, tmp_path):
@@ -123,13 +123,13 @@ def test_differences_in_entries_are_right_at_the_defaults(holds):
 def test_an_entry_of_derived_parameters_is_right_or_refused(language, tmp_path):
     q, r = Parameter("q", formula="(1 + x)/3"), Parameter("r", formula="2*(1 - x)/3")
     node = Node("C", [*"abc"], ["q", "r", "1 - q - r"])
-    points = [1e-15, 0.3, 1e-6, 1e-12, 1e-22, 0]
+    points = [1e-15, 0.3, 1e-4, 1e-6, 1e-12, 1e-22, 0]
     job = Job(Network([node], [Parameter("x", 1e-15), q, r]), [])
     job.calls.extend(({}, {"x": x}) for x in points)
     [outcomes] = RUNNERS[language]([job], tmp_path)
     for x, outcome in zip(points, outcomes, strict=True):
         if outcome != BAD or x in points[:3]:
-            assert outcome["C"]["c"] == pytest.approx(x / 3, rel=1e-6, abs=0)
+            assert outcome["C"]["c"] == pytest.approx(x / 3, rel=1e-9, abs=0)
 
 
 def needing(rest, *parameters):

@@ -68,6 +68,7 @@ def test_a_gate_shows_as_its_causes_and_strengths(language):
     model = text[: text.index("--- Support code")]
     assert "Vote=t takes at least 2 of A=t, B=t, C=z, Or=t." in model
     assert "Or, by C alone: t, f" in model and "1e-09" in model
+    assert "Or is a noisy-or of A=t, B=t, C=x, a leak." in model
     assert "with" not in model.partition("Probability tables")[2]
 
 
@@ -112,7 +113,9 @@ def test_a_question_that_is_too_large_is_refused():
     nodes = [Node(name, range(22), [1] * 22) for name in "ABCDE"]
     for pair in itertools.combinations("ABCDE", 2):
         nodes.append(Node("".join(pair), ["t", "f"], [[1, 1]] * 22**2, pair))
-    with pytest.raises(InputError, match="too large for a Python function.*--target"):
+    with pytest.raises(
+        InputError, match="too large for a Python function.*fewer targets"
+    ):
         source(Network(nodes, normalize=True), "python")
 
 

@@ -4,15 +4,21 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from propagen.circuit.decisions import NeededDecision, needed_decisions
+from propagen.circuit.decisions import NeededDecision, decisions_for_targets
 from propagen.circuit.loops import Loops
-from propagen.circuit.magnitudes import SAFE, Magnitude, magnitudes
-from propagen.circuit.question import Array, Contraction, Question, narrow
+from propagen.circuit.magnitudes import Magnitude, magnitudes
+from propagen.circuit.narrowing import narrow
+from propagen.circuit.question import Array, Contraction, Operation, Question
 from propagen.circuit.scalars import Scalars
 from propagen.circuit.statements import Block, Element, Let, Likelihood, States, Sum
 from propagen.errors import InputError
 from propagen.identifiers import UniqueNames
 from propagen.planner.plan import Plan
+
+# A call whose total is below this runs again, on numbers that cannot underflow.
+FAINT = 1e-150
+# A sum this large has lost no digit to terms that underflowed, even if they became 0.
+SAFE = 1e-280
 
 _MAX_TABLE_ENTRIES = 1_000_000
 _MAX_WORK_ENTRIES = 20_000_000
@@ -24,7 +30,10 @@ _MOST_CASES = 64
 # In products.
 _MAX_WRITTEN_OUT = 20_000
 _MAX_VISITED = 1_000_000
-_QUICKLY_REDONE = 20_000
+# A person can read this many products and values. Beyond that, writing them out is
+# still no longer than the loops of steps that have this many each, as gates do.
+_MOST_READABLE = 500
+_AS_LONG_AS_LOOPS = 8
 
 
 class Language(NamedTuple):
@@ -37,19 +46,10 @@ class Language(NamedTuple):
     names_entries: bool = False
     # How many of a loop's innermost products to write out, if the compiler does not.
     unrolled: int = 0
-
-
-class Guard(NamedTuple):
-    """When to redo a call with wide exponents.
-
-    That is when an answer's weights sum to less than `total`, and one of them is less
-    than `weight`. Of an observed target, only the observed state's weight counts.
-    """
-
-    total: float
-    weight: float
-    # Only the parameters' values can make anything underflow.
-    numbers_are_safe: bool
+    # Whether loops that no argument reaches run only once, as the file is loaded.
+    runs_at_load: bool = True
+    # Whether the rerun takes the results of those as they are.
+    rerun_shares_constants: bool = False
 
 
 class Circuit(NamedTuple):
@@ -63,8 +63,13 @@ class Circuit(NamedTuple):
     weights: list[list[Sum]]
     # Holds the tables that the code reads. Of others, at most the zeros and ones matter.
     read: set[Array]
-    guard: Guard | None
+    # Whether a call needs the check for a faint total, and the rerun.
+    guard: bool
+    # What every number that is not 0 is at least, but for the parameters' values.
+    floor: float
     decisions: list[NeededDecision]
+    # It is in loops only because it would be too long to read.
+    gains_from_unrolling: bool
 
     def multiplications(self) -> int:
         """At most, in one call."""
@@ -79,30 +84,46 @@ class Circuit(NamedTuple):
         )
 
 
-def make_circuit(plan: Plan, language: Language, names: UniqueNames) -> Circuit:
+def make_circuit(
+    plan: Plan, language: Language, names: UniqueNames, unroll: bool | None = None
+) -> Circuit:
     """`names` holds the words that the printer keeps for itself."""
-    question = narrow(plan, names, _late_is_much_cheaper(plan))
+    may_be_late = language.runs_at_load if unroll is None else unroll
+    late = may_be_late and _late_is_much_cheaper(plan)
+    constants = not (
+        language.rerun_shares_constants and _constants_underflow(plan, late, language)
+    )
+    question = narrow(plan, names, late and constants, constants)
     _check_size(question, language)
-    decisions = needed_decisions(plan)
     known = magnitudes(question)
-    # Zeros cost nothing once they are written out.
-    products = sum(magnitude.products for magnitude in known.values())
-    guard = _guard(question, known, products)
+    guard = _needs_guard(question, known)
+
+    could_write_out = _can_be_written_out(question, known, language)
+    write_out = _is_readable(question, known) if unroll is None else unroll
     read = question.read()
-    each_call = sum(known[array].products for array in known if not array.constant)
-    is_small = products <= _MAX_WRITTEN_OUT and each_call <= language.most_written_out
-    if is_small and _can_be_written_out(question):
+    if could_write_out and write_out:
         scalars = Scalars(question, names, language.names_entries)
         blocks, arrays, possible = scalars.blocks(), [], None
         weights = [scalars.weights(answer.weights) for answer in question.answers]
         if not guard:
             read = _tables_in(blocks, weights)
     else:
-        loops = Loops(question, known, names, language.unrolled)
+        loops = Loops(question, known, names, language.unrolled if unroll else 0)
         blocks, possible = loops.blocks(), loops.possible
         arrays = list(dict.fromkeys(block.result for block in blocks))
         weights = [_elements(answer.weights) for answer in question.answers]
-    return Circuit(question, blocks, arrays, possible, weights, read, guard, decisions)
+    return Circuit(
+        question,
+        blocks,
+        arrays,
+        possible,
+        weights,
+        read,
+        guard,
+        min((magnitude.floor for magnitude in known.values()), default=1),
+        decisions_for_targets(plan),
+        gains_from_unrolling=unroll is None and could_write_out and not write_out,
+    )
 
 
 def _late_is_much_cheaper(plan: Plan) -> bool:
@@ -116,23 +137,53 @@ def _late_is_much_cheaper(plan: Plan) -> bool:
     return saves and late.products() <= _MAX_WRITTEN_OUT // 2
 
 
-def _guard(
-    question: Question, known: Mapping[Array, Magnitude], products: int
-) -> Guard | None:
-    safe = all(magnitude.floor >= SAFE for magnitude in known.values())
-    if safe and all(table.constant for table in question.tables.values()):
-        return None
-    # A weight of 0 is usual where tables have zeros, and so is unlikely evidence in a
-    # large network. There, probabilities below 1e-180 are not worth a second run.
-    return Guard(1e-100 if products > _QUICKLY_REDONE else 1e-15, SAFE, safe)
+def _constants_underflow(plan: Plan, late: bool, language: Language) -> bool:
+    """Whether the tables' numbers can multiply to 0 before any finding enters."""
+    question = narrow(plan, UniqueNames(), late)
+    _check_size(question, language)
+    before_findings = set(question.tables.values())
+    steps: list[Operation] = []
+    for step in question.operations:
+        if isinstance(step, Contraction) and before_findings.issuperset(step.factors):
+            before_findings.add(step.result)
+            steps.append(step)
+    known = magnitudes(question._replace(operations=steps))
+    return any(magnitude.floor < SAFE for magnitude in known.values())
 
 
-def _can_be_written_out(question: Question) -> bool:
+def _needs_guard(question: Question, known: Mapping[Array, Magnitude]) -> bool:
+    """False only if nothing can underflow, or if no total but 0 can be faint."""
+    is_numeric = not any(v.parameters for v in question.plan.network.variables.values())
+    if is_numeric and all(magnitude.floor >= SAFE for magnitude in known.values()):
+        return False
+    for answer in question.answers:
+        if answer.first_of_part and not answer.barren:
+            magnitude = known[answer.weights]
+            least = max(magnitude.least.sum(), magnitude.floor if is_numeric else 0)
+            if least < FAINT:
+                return True
+    return False
+
+
+def _can_be_written_out(
+    question: Question, known: Mapping[Array, Magnitude], language: Language
+) -> bool:
+    # Zeros cost nothing once they are written out.
+    products = sum(magnitude.products for magnitude in known.values())
+    each_call = sum(known[array].products for array in known if not array.constant)
+    if products > _MAX_WRITTEN_OUT or each_call > language.most_written_out:
+        return False
     return question.products() <= _MAX_VISITED and all(
-        step.products() <= _MAX_TERMS * step.result.size
+        step.products() <= _MAX_TERMS * step.result.size and not step.level()
         for step in question.operations
         if isinstance(step, Contraction)
     )
+
+
+def _is_readable(question: Question, known: Mapping[Array, Magnitude]) -> bool:
+    steps = question.operations
+    length = sum(known[step.result].products or step.result.size for step in steps)
+    return length <= max(_MOST_READABLE, _AS_LONG_AS_LOOPS * len(steps))
 
 
 def _tables_in(blocks: list[Block], weights: list[list[Sum]]) -> set[Array]:
@@ -154,7 +205,9 @@ def _elements(array: Array) -> list[Sum]:
 
 
 def _check_size(question: Question, language: Language) -> None:
-    entries = sum(table.size for table in question.tables.values())
+    entries = sum(
+        table.size for table in question.tables.values() if not table.is_logic
+    )
     work = sum(operation.result.size for operation in question.operations)
     for count, limit, what in (
         (entries, _MAX_TABLE_ENTRIES, "entries in its tables"),
@@ -165,7 +218,6 @@ def _check_size(question: Question, language: Language) -> None:
         if count > limit:
             raise InputError(
                 f"this question is too large for a {language.name} function: it has "
-                f"{count:,} {what}, and the limit is {limit:,}. Name fewer variables "
-                "with --target and --observable, or generate a Python module with "
-                "--backend numpy."
+                f"{count:,} {what}, and the limit is {limit:,}. Ask about fewer targets and "
+                "observables, or use a Python module with the numpy back end."
             )

@@ -5,14 +5,19 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from propagen.expressions.cancellation import may_cancel, signed_names
-from propagen.expressions.entries import Number
+from propagen.expressions.computation import Computation, is_polynomial
 from propagen.expressions.shapes import reshaped
-from propagen.expressions.tree import Expression, has_operation, names_in
-from propagen.network.definitions import precise_value
+from propagen.expressions.tree import (
+    Constant,
+    Expression,
+    Name,
+    Operation,
+    call,
+    has_operation,
+    names_in,
+    rebuilt,
+)
 from propagen.network.parts import Parameter
-
-# A value that floats may miss by more than this share is stated for the defaults.
-_TOLERANCE = 1e-12
 
 
 class Derived(NamedTuple):
@@ -20,6 +25,8 @@ class Derived(NamedTuple):
     # Plain floats will not do for it.
     cancels: bool
     at_defaults: float | None
+    # It counts as 0 where its error bound reaches 0.
+    may_be_zero: bool = False
 
 
 def derived_value(
@@ -27,25 +34,36 @@ def derived_value(
 ) -> Derived:
     """Of an `accurate` expression, in parameters that are not derived."""
     signed, shaped = signed_names(parameters), reshaped(expression)
-    if not may_cancel(expression, signed):
-        return Derived(expression, False, None)
-    if not may_cancel(shaped, signed) and not has_operation(shaped, ["mean_failure"]):
-        return Derived(shaped, False, None)
-    defaults = {name: parameters[name].value for name in names_in(expression)}
-    known = {name: value for name, value in defaults.items() if value is not None}
-    if not known or len(known) < len(defaults) or _floats_suffice(shaped, known):
-        return Derived(expression, True, None)
-    return Derived(expression, True, float(precise_value(expression, known)))
+
+    def without_complement(
+        operation: Operation, operands: list[Expression]
+    ) -> Expression:
+        """`1 - p` loses only what the argument p has lost, and so counts as p does."""
+        match operation, operands:
+            case "subtract", [Constant(1), Name(name)] if parameters[name].high <= 1:
+                return Name(name)
+        return call(operation, *operands)
+
+    for form in expression, shaped:
+        if has_operation(form, ["mean_failure"]):
+            continue
+        if not may_cancel(form, signed):
+            return Derived(form, False, None)
+        if not may_cancel(rebuilt(form, without_complement), signed):
+            return Derived(form, False, stated_value(expression, parameters))
+    return Derived(expression, True, stated_value(expression, parameters))
 
 
-def _floats_suffice(expression: Expression, values: Mapping[str, Number]) -> bool:
-    import numpy as np
-
-    from propagen.expressions.rounding import Rounded, rounded
-
-    inputs = {}
-    for name, value in values.items():
-        nearest = float(value)
-        error = abs(Fraction(value) - Fraction(nearest))
-        inputs[name] = Rounded(np.float64(nearest), float(error))
-    return bool(rounded(expression, inputs).is_within(_TOLERANCE))
+def stated_value(
+    expression: Expression, parameters: Mapping[str, Parameter]
+) -> float | None:
+    """Its value at the defaults, if floats may miss that."""
+    defaults = [parameters[name].value for name in names_in(expression)]
+    if not defaults or None in defaults:
+        return None
+    point = dict(zip(names_in(expression), map(Fraction, defaults)))
+    # Floats hold numbers such as 0 and 1 exactly, and their differences too.
+    if set(point.values()) <= {0, 1} and is_polynomial(expression):
+        return None
+    computation = Computation(expression)
+    return None if computation.floats_suffice(point) else computation.value(point)

@@ -33,6 +33,10 @@ def find_sieves(
     for step in steps:
         for axis, size in step.sizes().items():
             work[axis] += step.products() * (size >= _FEWEST_STATES)
+    # A gate's arithmetic is written out state by state, and so can skip none.
+    rules = (factor for step in steps for factor in step.factors if factor.is_logic)
+    for axis in {axis for rule in rules for axis in rule.axes}:
+        del work[axis]
     variable = max(sorted(work), key=work.__getitem__, default="")
     if 2 * work[variable] <= total:
         return []

@@ -13,10 +13,12 @@ from propagen.circuit.statements import (
     Clear,
     Element,
     Factor,
+    Index,
     Let,
     Likelihood,
     Loop,
     LoopOver,
+    Product,
     Select,
     Statement,
     States,
@@ -45,7 +47,9 @@ class Loops:
         self._magnitudes = magnitudes
         self._operations, self._needless_with = shortcuts(question)
         self._sizes = {name: t.shape[-1] for name, t in question.tables.items()}
-        self._counters = {n: names.claim(f"i_{identifier(n)}") for n in self._sizes}
+        self._counters = {
+            name: names.claim(f"i_{title}") for name, title in question.titles.items()
+        }
         self._factor = names.claim("factor")
         self._sieves = find_sieves(
             [o for o in self._operations if o.result not in self._needless_with],
@@ -106,6 +110,10 @@ class Loops:
             element = self._element(step.result)
             value = ((Likelihood(step, element.at),),)
             return self._nest(axes, [Store(element, value)]), False
+        if level := step.level():
+            return self._through(step, level, axes), True
+        if any(factor.is_logic for factor in step.factors):
+            return self._gate(step, axes)
         # Where states are skipped already, testing entries as well costs more than it saves.
         if len(axes) == len(step.sizes()) and (sparse := self._sparse_factor(step)):
             (other,) = (factor for factor in step.factors if factor is not sparse)
@@ -123,6 +131,45 @@ class Loops:
         largest = max(step.factors, key=lambda factor: factor.size).axes
         axes = sorted(axes, key=lambda a: largest.index(a) if a in largest else -1)
         return self._sums(step, axes, [], step.factors, add=True), True
+
+    def _through(
+        self, step: Contraction, level: Array, axes: list[str]
+    ) -> list[Statement]:
+        """The level's own state is looked up, and not looped over."""
+        *parents, own = level.axes
+        term = tuple(self._element(one) for one in step.factors if one is not level)
+        rest = [axis for axis in axes if axis not in level.axes]
+        body = self._nest(rest, [Store(self._element(step.result), (term,), add=True)])
+        if any(
+            own in one.axes for one in (step.result, *step.factors) if one is not level
+        ):
+            body.insert(0, Index(self._counters[own], self._element(level)))
+        return self._nest(parents, body)
+
+    def _gate(self, step: Contraction, axes: list[str]) -> tuple[list[Statement], bool]:
+        """A term for each combination of states that the gates' rules allow."""
+        rules = [factor for factor in step.factors if factor.is_logic]
+        others = [factor for factor in step.factors if not factor.is_logic]
+        ruled = [axis for axis in axes if any(axis in rule.axes for rule in rules)]
+        kept = [axis for axis in ruled if axis in step.result.axes]
+        sums: dict[tuple[tuple[str, int], ...], list[Product]] = {}
+        for states in self._states(ruled):
+            if all(self._allows(rule, dict(states)) for rule in rules):
+                place = tuple(pair for pair in states if pair[0] in kept)
+                term = tuple(self._element(other, states) for other in others)
+                sums.setdefault(place, []).append(term)
+        looped = [axis for axis in axes if axis not in ruled]
+        summed = set(step.sizes()).difference(ruled, step.result.axes)
+        add = bool(summed) or len(sums) < self._size(kept)
+        stores: list[Statement] = [
+            Store(self._element(step.result, place), tuple(terms), add)
+            for place, terms in sorted(sums.items())
+        ]
+        return self._nest(looped, stores), add
+
+    def _allows(self, rule: Array, states: Mapping[str, int]) -> bool:
+        place = tuple(states[axis] for axis in rule.axes)
+        return bool(self._magnitudes[rule].possible[place])
 
     def _sparse_factor(self, step: Contraction) -> Array | None:
         """A factor that may hold zeros, each of which takes part in many products."""

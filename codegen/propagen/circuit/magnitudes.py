@@ -1,7 +1,6 @@
 """What can be proved, for any evidence, about how small a question's numbers get."""
 
 import math
-import string
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +11,6 @@ from propagen.errors import InputError
 from propagen.expressions.entries import Row
 from propagen.network.parts import Variable, map_rows
 from propagen.runtime import Formula
-
-# A sum this large has lost no digit to terms that underflowed, even if they became 0.
-SAFE = 1e-280
 
 
 class Magnitude(NamedTuple):
@@ -43,6 +39,8 @@ def magnitudes(question: Question) -> dict[Array, Magnitude]:
 
 
 def _of_table(variable: Variable, table: Array) -> Magnitude:
+    if table.outcomes is not None:
+        return Magnitude(np.array(True), np.array(1.0), 1)
     rows = map_rows(lambda row: _floats(variable, row), variable.rows)
     entries = np.array(rows).reshape(table.shape)
     floor = entries.min(where=entries > 0, initial=1)
@@ -74,16 +72,10 @@ def _of_finding(finding: Finding, known: dict[Array, Magnitude]) -> Magnitude:
 def _of_contraction(step: Contraction, known: dict[Array, Magnitude]) -> Magnitude:
     if not step.factors:
         return Magnitude(np.array(True), np.array(1.0), 1)
-    letters = dict(zip(step.sizes(), string.ascii_letters))
-    result, *factors = (
-        "".join(letters[axis] for axis in array.axes)
-        for array in (step.result, *step.factors)
-    )
-    equation = f"{','.join(factors)}->{result}"
     parts = [known[factor] for factor in step.factors]
-    counts = np.einsum(equation, *(part.possible.astype(int) for part in parts))
+    counts = step.applied([part.possible.astype(int) for part in parts])
     possible = np.asarray(counts > 0)
-    least = np.asarray(np.einsum(equation, *(part.least for part in parts)))
+    least = step.applied([part.least for part in parts])
     floor = math.prod(part.floor for part in parts)
-    floor = max(floor, least.min(where=possible, initial=1))
+    floor = max(floor, float(least.min(where=possible, initial=1)))
     return Magnitude(possible, least, floor, int(counts.sum()))

@@ -27,13 +27,17 @@ def shortcuts(question: Question) -> Shortcuts:
 
     replaced: dict[Array, list[Operation]] = {}
     needless_with = {}
-    for target, weights, first_of_part in question.answers:
+    for target, weights, first_of_part, _ in question.answers:
         last = own(weights)
         # The first answer's sum tells whether the evidence is possible.
         if first_of_part or not target or not last or len(last.factors) < 2:
             continue
         unweighted, finding = own(last.factors[0]), last.factors[1]
-        if not unweighted or unweighted.result.axes != weights.axes:
+        if (
+            not unweighted
+            or unweighted.level()
+            or unweighted.result.axes != weights.axes
+        ):
             continue
         if made_by.get(finding) != Finding(finding, target):
             continue

@@ -1,6 +1,7 @@
 """A small question, as a named value for each entry that is neither 0 nor 1."""
 
 import itertools
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
 
 from propagen.circuit.question import Array, Contraction, Finding, Question
@@ -15,6 +16,9 @@ from propagen.circuit.statements import (
 )
 from propagen.identifiers import UniqueNames, identifier
 
+# A product of named values.
+Names = tuple[str, ...]
+
 ZERO: Sum = ()
 ONE: Sum = ((),)
 
@@ -24,26 +28,39 @@ class Scalars:
 
     def __init__(self, question: Question, names: UniqueNames, name_entries: bool):
         self._question, self._names = question, names
+        network = question.plan.network
         self._states = {
             name: [identifier(state) for state in variable.states]
-            for name, variable in question.plan.network.variables.items()
+            for name, variable in network.variables.items()
         }
+        for name in network.hidden:
+            if network.variables[name].states == ("1", "0"):
+                self._states[name] = ["yes", "no"]
         self._initials = {name: _initials(s) for name, s in self._states.items()}
         self._name_entries = name_entries
         # For each entry of each array: ZERO, ONE, or one name alone.
         self._cells: dict[Array, list[Sum]] = {}
         self._lets: list[tuple[Array, Let]] = []
         self._shared: dict[tuple[tuple[str, ...], ...], Sum] = {}
+        # For a name, the sets of names that it sums to 1 with.
+        self._rows: dict[str, list[frozenset[str]]] = {}
+        # For each array, its names that stand for one product, and the factors of that.
+        self._products: dict[Array, dict[str, Names]] = defaultdict(dict)
+        self._readers = Counter(answer.weights for answer in question.answers)
+        for step in question.operations:
+            self._readers.update(step.factors if isinstance(step, Contraction) else ())
         self._constants: set[str] = set()
         # Names that are spelt as the table entries that they stand for.
         self._entries: dict[str, Element] = {}
         for table in question.tables.values():
             self._cells[table] = list(self._table(table))
+            self._note_rows(table)
         for operation in question.operations:
             if isinstance(operation, Finding):
                 self._cells[operation.result] = list(self._finding(operation))
             else:
                 self._cells[operation.result] = list(self._contraction(operation))
+                self._note_rows(operation.result)
 
     def weights(self, array: Array) -> list[Sum]:
         return [self._spelt(cell) for cell in self._cells[array]]
@@ -71,7 +88,9 @@ class Scalars:
         for name, element in self._entries.items():
             if name in named:
                 let = Let(name, ((element,),))
-                grouped.setdefault((element.array, True), []).append(let)
+                grouped.setdefault((element.array, element.array.constant), []).append(
+                    let
+                )
         for array, (name, value) in reversed(live):
             key = array, name in self._constants
             grouped.setdefault(key, []).append(Let(name, self._spelt(value, named)))
@@ -81,12 +100,31 @@ class Scalars:
         ]
 
     def _entries_to_name(self, lets: Iterable[Let]) -> set[str]:
-        """The constant entries that every call reads."""
-        if not self._name_entries:
-            return set()
-        varying = (let for let in lets if let.name not in self._constants)
-        read = {name for let in varying for name in _names_in(let.value)}
-        return read & self._constants
+        """Those of gates' causes, and the constant ones that every call reads."""
+        named = set()
+        for let in lets:
+            each_call = let.name not in self._constants
+            for name in filter(self._entries.__contains__, _names_in(let.value)):
+                table = self._entries[name].array
+                if _is_cause(table) or (
+                    self._name_entries and each_call and table.constant
+                ):
+                    named.add(name)
+        return named
+
+    def _note_rows(self, array: Array) -> None:
+        """The probabilities of all of an event's states need no adding up."""
+        if not array.heads:
+            return
+        rows: dict[tuple[int, ...], list[str]] = {}
+        for at, cell in zip(_positions(array), self._cells[array]):
+            conditions = tuple(at[axis] for axis in at if axis not in array.heads)
+            rows.setdefault(conditions, []).extend(_names_in(cell))
+        for names in rows.values():
+            row = frozenset(names)
+            if len(row) == len(names):
+                for name in row:
+                    self._rows.setdefault(name, []).append(row)
 
     def _table(self, table: Array) -> Iterator[Sum]:
         assert table.variable
@@ -120,13 +158,43 @@ class Scalars:
             columns.append([self._cells[factor][place] for place in places])
         products: Iterator[tuple[Sum, ...]] = zip(*columns) if columns else iter([()])
         count = step.products() // step.result.size
+        inlined = self._take_products(step)
         for at in _positions(step.result):
             terms = tuple(
                 tuple(name for cell in cells for name in _names_in(cell))
                 for cells in itertools.islice(products, count)
                 if ZERO not in cells
             )
+            if inlined:
+                terms = tuple(_replaced(term, inlined) for term in terms)
+            if step.result.heads or any(factor.is_logic for factor in step.factors):
+                terms = self._simplified(terms)
             yield self._sum(step.result, at, terms)
+
+    def _take_products(self, step: Contraction) -> dict[str, Names]:
+        """Products of a gate's inputs that only its rule reads go into its arithmetic."""
+        match sorted(step.factors, key=lambda factor: not factor.is_logic):
+            case [rule, inputs] if rule.is_logic and self._readers[inputs] == 1:
+                if set(rule.axes[:-1]) <= set(inputs.axes) and not inputs.event:
+                    for term in self._products[inputs].values():
+                        del self._shared[(tuple(sorted(term)),)]
+                    return self._products[inputs]
+        return {}
+
+    def _simplified(self, terms: tuple[Names, ...]) -> tuple[Names, ...]:
+        """`x * a + x * b` is x, where a and b are all of an event's probabilities."""
+        places = {tuple(sorted(term)): at for at, term in enumerate(terms)}
+        for term in terms:
+            for at, name in enumerate(term):
+                rest = term[:at] + term[at + 1 :]
+                for row in self._rows.get(name, ()):
+                    found = {places.get(tuple(sorted([*rest, one])), -1) for one in row}
+                    if -1 not in found:
+                        others = (
+                            t for place, t in enumerate(terms) if place not in found
+                        )
+                        return self._simplified((rest, *others))
+        return terms
 
     def _sum(
         self, array: Array, at: Mapping[str, int], terms: tuple[tuple[str, ...], ...]
@@ -137,6 +205,8 @@ class Scalars:
         if key not in self._shared:
             cell: Sum = self._let(array, at, terms)
             self._shared[key] = cell
+            if len(terms) == 1:
+                self._products[array].update(dict.fromkeys(_names_in(cell), terms[0]))
             if self._constants.issuperset(_names_in(terms)):
                 self._constants.update(_names_in(cell))
         return self._shared[key]
@@ -147,6 +217,14 @@ class Scalars:
         return ((name,),)
 
     def _name(self, array: Array, at: Mapping[str, int]) -> str:
+        if array.event and (_is_cause(array) or not array.variable):
+            titles = self._question.titles
+            axes = sorted(array.axes, key=lambda axis: axis != array.event)
+            own, *conditions = (f"{titles[a]}_{self._states[a][at[a]]}" for a in axes)
+            name = ("_if_" if len(array.heads) == 1 else "_and_").join(
+                [own, *conditions]
+            )
+            return self._names.claim(name if name[0].isalpha() else f"P_{name}")
         spellings = self._initials if len(array.axes) > 1 else self._states
         states = (spellings[axis][at[axis]] for axis in array.axes)
         return self._names.claim("_".join([array.name, *states]))
@@ -159,6 +237,14 @@ class Scalars:
             )
 
         return tuple(map(spelt, value))
+
+
+def _replaced(term: Names, products: Mapping[str, Names]) -> Names:
+    return tuple(part for name in term for part in products.get(name, [name]))
+
+
+def _is_cause(table: Array) -> bool:
+    return table.event is not None and len(table.axes) == 1
 
 
 def _initials(states: list[str]) -> list[str]:

@@ -32,6 +32,13 @@ class Let(NamedTuple):
     value: Sum
 
 
+class Index(NamedTuple):
+    """Sets a counter to the state that a level of a diagram has in one of its rows."""
+
+    counter: str
+    row: Element
+
+
 class Store(NamedTuple):
     element: Element
     value: Sum
@@ -76,7 +83,7 @@ class LoopOver(NamedTuple):
     body: list["Statement"]
 
 
-Statement = Let | Store | Clear | Loop | UnlessZero | Select | LoopOver
+Statement = Let | Index | Store | Clear | Loop | UnlessZero | Select | LoopOver
 
 
 class Block(NamedTuple):

@@ -30,6 +30,7 @@ class Module(NamedTuple):
     header: str | None = None
     support: Path | None = None
     function: str | None = None
+    unroll: bool | None = None
     given: GivenFindings = ()
     # Files with more findings that always hold.
     findings: tuple[Path, ...] = ()
@@ -38,8 +39,9 @@ class Module(NamedTuple):
 
     def options(self) -> Options:
         backend, function = self.backend or _implied_backend(self.output), self.function
-        if function is None and backend in ("javascript", "c") and self.output.suffix:
-            function = self.output.stem
+        ending = _ending(self.output)
+        if function is None and backend in ("javascript", "c") and ending:
+            function = self.output.name[: -len(ending)]
         with _at(self.place):
             options = Options(
                 backend=backend,
@@ -52,7 +54,9 @@ class Module(NamedTuple):
                     dotted_name(self.support, self.output) if self.support else None
                 ),
                 function=function,
-                inline=backend == "c" and self.output.suffix.lower() == ".h",
+                inline=backend == "c" and ending == ".h",
+                unroll=self.unroll,
+                declarations=backend == "javascript" and ending.startswith(".d."),
             )
             _check_ending(self.output, options.backend)
         return options
@@ -61,6 +65,7 @@ class Module(NamedTuple):
 class Built(NamedTuple):
     text: str
     would_gain_from_numpy: bool = False
+    would_gain_from_unrolling: bool = False
 
 
 def build_all(
@@ -99,18 +104,29 @@ def _build(
     given = given_with_files(network, module.given, module.findings)
     plan = plan_for(network, module.targets, module.observables, given, options, report)
     report("writing the code")
-    is_module = options.backend == "python" and not options.function
-    slow = is_module and numpy_is_much_faster(plan)
+    if options.function:
+        from propagen.backends.functions import printer_for
+
+        printer = printer_for(plan, options)
+        slow = printer.circuit.gains_from_unrolling and not options.declarations
+        return plan, Built(printer.render(), would_gain_from_unrolling=slow)
+    slow = options.backend == "python" and numpy_is_much_faster(plan)
     return plan, Built(render(plan, options), slow)
 
 
+def _ending(output: Path) -> str:
+    """Its suffix or, for TypeScript's declarations, both suffixes."""
+    both = "".join(output.suffixes[-2:]).lower()
+    return both if both in BACKENDS["javascript"].endings else output.suffix.lower()
+
+
 def _implied_backend(output: Path) -> str:
-    ending = output.suffix.lower()
+    ending = _ending(output)
     return next((n for n, b in BACKENDS.items() if ending in b.endings), "python")
 
 
 def _check_ending(output: Path, backend: str) -> None:
-    ending = output.suffix.lower()
+    ending = _ending(output)
     if not ending or ending in BACKENDS[backend].endings:
         return
     endings = [*dict.fromkeys(end for b in BACKENDS.values() for end in b.endings)]

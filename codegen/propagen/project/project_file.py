@@ -28,6 +28,7 @@ _MODULE_KEYS = (
     "header",
     "support",
     "function",
+    "unroll",
     "slices",
     "do",
     "given",
@@ -45,7 +46,7 @@ def find_project_file() -> Path:
         if in_shared and own.exists():
             raise InputError(
                 f"both {own} and [tool.propagen] in {shared} list modules; keep one, "
-                "or choose with --project"
+                "or choose with --project (project=)"
             )
         if in_shared or own.exists():
             return shared if in_shared else own
@@ -156,6 +157,7 @@ def _module(table: Table, folder: Path) -> Module:
         header=table.optional_text("header"),
         support=_path(table, "support", folder) if "support" in table.values else None,
         function=table.optional_text("function"),
+        unroll=table.flag("unroll") if "unroll" in table.values else None,
         given=_findings(table, "given"),
         findings=_paths(table, "findings", folder),
         place=table.place(),

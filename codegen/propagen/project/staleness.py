@@ -11,7 +11,7 @@ from propagen.backends.options import BACKENDS
 from propagen.backends.sections import differing_parts
 from propagen.saving.safe_writes import holds, is_generated
 
-_MODULE_SUFFIXES = {end for backend in BACKENDS.values() for end in backend.endings}
+_ENDINGS = tuple(end for backend in BACKENDS.values() for end in backend.endings)
 _LINE = re.compile(r".*\n|.+")
 
 
@@ -57,7 +57,7 @@ def _leftovers(texts: Mapping[Path, str]) -> list[Path]:
         path
         for folder in {output.parent for output in texts}
         for path in folder.glob("*")
-        if path.suffix.lower() in _MODULE_SUFFIXES
+        if path.name.lower().endswith(_ENDINGS)
         and path.is_file()
         and os.path.realpath(path) not in listed
         and is_generated(path)

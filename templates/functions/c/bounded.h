@@ -23,9 +23,11 @@ static inline FUNCTION_bounded FUNCTION_b_given(double value) {
     return FUNCTION_b_of(value, floor(1024 * value) == 1024 * value ? 0 : 1.2e-16 * fabs(value));
 }
 
-// NaN, which no table accepts, if fewer than six digits are left.
-static inline double FUNCTION_b_checked(FUNCTION_bounded x) {
-    return isfinite(x.value) && x.error <= 1e-6 * fabs(x.value) ? x.value : (double)NAN;
+// NaN, which no table accepts, if fewer than nine digits are left.
+static inline double FUNCTION_b_checked(FUNCTION_bounded x, int may_be_zero) {
+    if (!isfinite(x.value)) return (double)NAN;
+    if (x.error <= 1e-9 * fabs(x.value)) return x.value;
+    return may_be_zero && fabs(x.value) <= x.error ? 0 : (double)NAN;
 }
 
 static inline FUNCTION_bounded FUNCTION_b_negate(FUNCTION_bounded x) {

@@ -4,20 +4,8 @@
 #include <string.h>
 
 #include "apart.h"
-#include "normalize.h"
-
-static const double FUNCTION_faint_total = 0, FUNCTION_faint_weight = 0;
 
 // --- Pasted from here
-
-// Whether the evidence is impossible, or underflow may have cost a digit.
-FUNCTION_APART int FUNCTION_is_faint(const double *weights, int count, int observed) {
-    const double total = FUNCTION_total(weights, count);
-    if (total >= FUNCTION_faint_total) return 0;
-    for (int at = 0; at < count; at++)
-        if ((observed ? total : weights[at]) < FUNCTION_faint_weight) return 1;
-    return 0;
-}
 
 // It stands for digits times 1e-100 to the power of depth.
 typedef struct {

@@ -35,10 +35,11 @@ class Bounded {
     }
 
     /** @param {string} name */
-    checked(name) {
+    checked(name, mayBeZero = false) {
         if (!Number.isFinite(this.value)) throw new Error(`"${name}" has no value here`);
-        if (this.error <= 1e-6 * Math.abs(this.value)) return this.value;
-        throw new Error(`rounding leaves fewer than six digits of "${name}" at these values`);
+        if (this.error <= 1e-9 * Math.abs(this.value)) return this.value;
+        if (mayBeZero && Math.abs(this.value) <= this.error) return 0;
+        throw new Error(`rounding leaves fewer than nine digits of "${name}" at these values`);
     }
 
     negate() {

@@ -3,7 +3,7 @@
 import { entriesOf } from "./states.mjs";
 
 /** @type {Map<string, string[]>} */
-const STATES = new Map();
+const LABELS = new Map();
 /** @type {Map<string, [string, number, number, string][]>} */
 const INTERVALS = new Map();
 
@@ -17,7 +17,7 @@ export { withReadings };
  */
 function withReadings(evidence) {
     return Object.fromEntries(entriesOf(evidence).map(([name, x]) => {
-        const states = STATES.get(name), intervals = INTERVALS.get(name);
+        const states = LABELS.get(name), intervals = INTERVALS.get(name);
         if (typeof x !== "number" || !states || !intervals) return [name, x];
         if (states.includes(String(x))) return [name, String(x)];
         const found = states.filter((_, at) => {

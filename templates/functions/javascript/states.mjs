@@ -1,7 +1,7 @@
 // From the labels of states to their codes.
 
-/** @type {Map<string, string[]>} */
-const STATES = new Map();
+/** @type {Map<string, readonly string[]>} */
+const LABELS = new Map();
 
 export { entriesOf, statesOf };
 
@@ -14,15 +14,11 @@ function entriesOf(given = {}) {
     return Object.entries(given ?? {});
 }
 
-/**
- * The code of each observed state. They count from 1, as 0 is unobserved.
- * @param {unknown} evidence
- */
+/** @type {(evidence: unknown) => Map<string, number>} The states' codes, which count from 1. */
 function statesOf(evidence) {
-    /** @type {Map<string, number>} */
     const seen = new Map();
     for (const [name, label] of entriesOf(evidence)) {
-        const states = STATES.get(name);
+        const states = LABELS.get(name);
         if (!states) throw new Error(`unknown observable "${name}"`);
         if (label === undefined || label === null) continue;
         if (!states.includes(label))

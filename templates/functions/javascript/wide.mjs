@@ -1,25 +1,19 @@
 // Noticing that numbers may have underflowed, and computing with wide exponents instead.
 
-const FAINT = { total: 0, weight: 0 };
+class ImpossibleEvidence extends Error {}
 
-export { ONE, contract, finding, isFaint, narrowed, widened };
+export { ONE, SCALE, contract, finding, isFaint, narrowed, wide, wideSum, widened };
 
 // --- Pasted from here
 
 /**
  * Whether the evidence is impossible, or underflow may have cost a digit.
- * @type {(answers: ArrayLike<number>[], observed: boolean[]) => boolean}
+ * @param {ArrayLike<number>} weights
  */
-function isFaint(answers, observed) {
-    return answers.some((weights, at) => {
-        let total = 0;
-        let least = 1;
-        for (let state = 0; state < weights.length; state++) {
-            total += weights[state];
-            least = Math.min(least, weights[state]);
-        }
-        return total < FAINT.total && (observed[at] ? total : least) < FAINT.weight;
-    });
+function isFaint(weights) {
+    let total = 0;
+    for (let state = 0; state < weights.length; state++) total += weights[state];
+    return total < 1e-150;
 }
 
 /** @typedef {{ digits: number, depth: number }} Wide It stands for digits * SCALE ** depth. */
@@ -80,7 +74,7 @@ function contract(left, right, axes) {
  */
 function narrowed(weights) {
     const total = weights.reduce(wideSum);
-    if (!total.digits) throw new Error("the evidence is impossible");
+    if (!total.digits) throw new ImpossibleEvidence("the evidence is impossible");
     return weights.map(({ digits, depth }) => {
         let share = digits / total.digits;
         for (; share > 0 && depth > total.depth; depth--) share *= SCALE;

@@ -1,5 +1,6 @@
 """The functions that derived parameters use, on numbers, NumPy arrays and symbols."""
 
+import decimal
 import math
 import sys
 from typing import Any
@@ -7,28 +8,20 @@ from typing import Any
 # --- Pasted from here
 
 
-def _apply(name: str, *operands: Any) -> Any:
-    """One of `math`'s functions. Arrays and symbols bring their own library."""
-    if any(hasattr(operand, "free_symbols") for operand in operands):
-        sympy, x = sys.modules["sympy"], operands[0]
-        if name == "expm1":
-            return sympy.exp(x) - 1
-        if name == "log1p":
-            return sympy.log(1 + x)
-        return getattr(sympy, "Pow" if name == "pow" else name)(*operands)
-    if any(hasattr(operand, "flat") for operand in operands):
-        with sys.modules["numpy"].errstate(all="ignore"):
-            return getattr(sys.modules["numpy"], name)(*operands)
-    try:
-        return getattr(math, name)(*operands)
-    except OverflowError:
-        return math.inf
-
-
-def _any_of(p: Any, n: Any) -> Any:
-    """1 - (1 - p)**n, with all its digits where p is tiny."""
-    plain = 1 - _apply("pow", 1 - p, n)
-    if hasattr(plain, "free_symbols") or (isinstance(p, float) and p >= 1):
-        return plain
-    accurate = -_apply("expm1", n * _apply("log1p", -p * (p < 1)))
-    return accurate * (p < 1) + plain * (p >= 1)
+def _apply(name: str, x: Any) -> Any:
+    """One of `math`'s functions. Arrays, symbols and decimals bring their own."""
+    if isinstance(x, (int, float)):
+        return math.inf if x > 709.78 and "exp" in name else getattr(math, name)(x)
+    if hasattr(x, "flat"):
+        numpy = sys.modules["numpy"]
+        each = numpy.frompyfunc(lambda one: _apply(name, one), 1, 1)
+        with numpy.errstate(all="ignore"):
+            return each(x) if x.dtype == object else getattr(numpy, name)(x)
+    is_wide = isinstance(x, decimal.Decimal)
+    if name in ("expm1", "log1p"):
+        if is_wide and abs(x) < 1e-13:
+            return x
+        return _apply("exp", x) - 1 if name == "expm1" else _apply("log", 1 + x)
+    if is_wide:
+        return type(x)(x.exp() if name == "exp" else x.ln())
+    return getattr(sys.modules["sympy"], name)(x)

@@ -4,7 +4,7 @@ import decimal
 import numbers
 from typing import Any
 
-from .wide import _lowest
+from .lowest import _lowest
 
 # --- Pasted from here
 
@@ -22,13 +22,13 @@ def _parameter(name: str, value: Any) -> Any:
     return value
 
 
-def _checked(name: str, rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+def _checked(name: str, rows: list[tuple[Any, ...]], widen: Any = tuple) -> list[Any]:
     """Refuse a negative entry. One that is 0 but for rounding becomes 0."""
     for at, row in enumerate(rows):
-        for entry in row:
-            lowest = _lowest(entry)
+        for lowest in map(_lowest, row):
             if not lowest >= -1e-15:
                 raise ValueError(f"the parameters make an entry of {name!r} {lowest}")
             if lowest < 0:
-                rows[at] = tuple(e * (e > 0) if _lowest(e) < 0 else e for e in row)
+                row = tuple(e * (e > 0) if _lowest(e) < 0 else e for e in row)
+        rows[at] = widen(row)
     return rows

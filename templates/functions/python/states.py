@@ -1,8 +1,16 @@
 """The error for a state that is not one."""
 
-_CODES: dict[str, dict[str | None, int]] = {}
+STATES: dict[str, tuple[str, ...]] = {}
+OBSERVABLES: tuple[str, ...] = ()
+
+
+class ImpossibleEvidence(ValueError): ...
+
 
 # --- Pasted from here
+
+# The code of each state. They count from 1, as 0 is unobserved.
+_CODES = {x: {s: at for at, s in enumerate((None, *STATES[x]))} for x in OBSERVABLES}
 
 
 def _unknown_state(*labels: object) -> ValueError:

@@ -1,79 +1,59 @@
 """Noticing that floats may have underflowed, and computing on decimals instead."""
 
 import decimal
+import sys
 from typing import Any
 
-_FAINT_TOTAL = _FAINT_WEIGHT = 0.0
-_NUMBERS_ARE_SAFE = False
+from .lowest import _lowest
+from .states import ImpossibleEvidence
 
 # --- Pasted from here
 
-
-def _lowest(value: Any) -> Any:
-    """A number, or the least of an array. Of a formula, only whether it is 0."""
-    if isinstance(value, float):
-        return value
-    return value.min(initial=1) if hasattr(value, "flat") else float(value != 0)
+_DECIMALS = decimal.Context(40, Emin=decimal.MIN_EMIN, traps=[])
+_floats: Any = tuple  # It leaves numbers as they are, where `_widened` converts them.
 
 
-def _is_faint(answers: list[list[Any]], observed: list[int]) -> bool:
+def _operator(operation: Any, order: int = 1) -> Any:
+    def method(*operands: Any) -> Any:
+        if not isinstance(operands[-1], (int, float, decimal.Decimal)):
+            return NotImplemented
+        return _Wide(operation(*_widened(operands[::order])))
+
+    return method
+
+
+class _Wide(decimal.Decimal):
+    """A number that cannot underflow, and that mixes with floats."""
+
+    __add__ = __radd__ = _operator(_DECIMALS.add)
+    __mul__ = __rmul__ = _operator(_DECIMALS.multiply)
+    __sub__, __rsub__ = _operator(_DECIMALS.subtract), _operator(_DECIMALS.subtract, -1)
+    __truediv__ = _operator(_DECIMALS.divide)
+    __rtruediv__ = _operator(_DECIMALS.divide, -1)
+    __pow__, __rpow__ = _operator(_DECIMALS.power), _operator(_DECIMALS.power, -1)
+    __neg__ = _operator(_DECIMALS.minus)
+
+
+def _widened(values: Any) -> tuple[Any, ...]:
+    def wide(value: Any) -> Any:
+        if isinstance(value, float):
+            return _Wide(str(value))
+        is_array = hasattr(value, "flat")
+        return sys.modules["numpy"].frompyfunc(wide, 1, 1)(value) if is_array else value
+
+    return tuple(map(wide, values))
+
+
+def _is_faint(answers: list[list[Any]]) -> bool:
     """Whether the evidence is impossible, or underflow may have cost a digit."""
-    for weights, state in zip(answers, observed):
-        total = sum(weights)
-        if _lowest(total) < _FAINT_TOTAL:
-            if min(map(_lowest, [total] if state else weights)) < _FAINT_WEIGHT:
-                return True
-        elif not _NUMBERS_ARE_SAFE and hasattr(total, "free_symbols"):
-            return True
-    return False
+    return bool(min(map(_lowest, map(sum, answers))) < 1e-150)
 
 
-def _wide_exponents() -> Any:
-    return decimal.localcontext(decimal.Context(20, Emin=decimal.MIN_EMIN, traps=[]))
-
-
-def _wide(value: Any) -> Any:
-    if isinstance(value, float):
-        return decimal.Decimal(repr(float(value)))
-    if hasattr(value, "flat"):
-        numbers, value = value.flat, value.astype(object)
-        value.flat = list(map(_wide, numbers))
-    return value
-
-
-def _widened(rows: list[Any]) -> list[Any]:
-    return [_wide(entry) for row in rows for entry in row]
-
-
-def _finding(state: int, size: int, rows: list[Any] | None) -> list[Any]:
-    if not state:
-        return [1] * size
-    if rows:
-        return [_wide(row[state - 1]) for row in rows]
-    return [int(position == state - 1) for position in range(size)]
-
-
-def _contract(left: list[Any], right: list[Any], axes: list[Any]) -> list[Any]:
-    """Multiply and sum. An axis is a length, then strides in result, left and right."""
-    places = [(0, 0, 0)]
-    for length, a, b, c in axes:
-        steps = range(length)
-        places = [
-            (i + n * a, j + n * b, k + n * c) for i, j, k in places for n in steps
-        ]
-    result: list[Any] = [decimal.Decimal(0)] * (places[-1][0] + 1)
-    for i, j, k in places:
-        result[i] = result[i] + left[j] * right[k]
-    return result
-
-
-def _narrowed(weights: list[Any]) -> list[Any]:
+def _narrowed(weights: Any) -> list[Any]:
     """Floats in the same proportion."""
     total = sum(weights)
     if not _lowest(total):
-        raise ValueError("the evidence is impossible")
+        raise ImpossibleEvidence("the evidence is impossible")
     if hasattr(total, "flat"):
         return [(weight / total).astype(float) for weight in weights]
-    if isinstance(total, decimal.Decimal):
-        return [float(weight / total) for weight in weights]
-    return weights
+    return [float(w / total) if isinstance(total, _Wide) else w for w in weights]

@@ -14,5 +14,9 @@ PRINTERS: dict[str, type[Printer]] = {
 }
 
 
+def printer_for(plan: Plan, options: Options) -> Printer:
+    return PRINTERS[options.backend](plan, options)
+
+
 def render(plan: Plan, options: Options) -> str:
-    return PRINTERS[options.backend](plan, options).render()
+    return printer_for(plan, options).render()

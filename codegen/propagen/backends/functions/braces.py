@@ -7,10 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import ClassVar, TypeVar
 
-from propagen.backends.functions.printer import INDENT, Printer, indented
-from propagen.circuit.question import Array
+from propagen.backends.functions.printer import INDENT, Printer, indented, offset
+from propagen.circuit.decisions import NeededDecision
+from propagen.circuit.losses import Loss, losses
+from propagen.circuit.question import Array, Contraction
 from propagen.circuit.statements import (
     Clear,
+    Element,
+    Factor,
+    Index,
     Let,
     Loop,
     LoopOver,
@@ -31,7 +36,9 @@ class BracePrinter(Printer):
     # What declares a value, and a loop's counter.
     constant: ClassVar[str]
     counter: ClassVar[str]
-    equals: ClassVar[str]
+    # A test that an argument has its default, and the operator for the opposite.
+    equality: ClassVar[str]
+    differs: ClassVar[str]
 
     @abc.abstractmethod
     def bounded(self, value: str, error: float) -> str:
@@ -45,8 +52,11 @@ class BracePrinter(Printer):
     def bounded_call(self, operation: Operation, operands: list[str]) -> str: ...
 
     @abc.abstractmethod
-    def checked(self, name: str, bounded: str) -> str:
-        """The plain number, unless too few of its digits are left."""
+    def checked(self, name: str, bounded: str, may_be_zero: bool) -> str:
+        """The plain number, unless too few of its digits are left.
+
+        If it `may_be_zero`, then it is 0 when it has no digits at all.
+        """
 
     def guarded(self, name: str, expression: Expression) -> str:
         def constant(value: Decimal) -> str:
@@ -57,12 +67,12 @@ class BracePrinter(Printer):
             return self.bounded_argument(self.values[one])
 
         text = fold(reshaped(expression), constant, parameter, self.bounded_call)
-        return self.checked(name, text)
+        return self.checked(name, text, self.derived[name].may_be_zero)
 
     def exact_if(
         self, defaults: Mapping[str, float | None], exact: float, otherwise: str
     ) -> str:
-        tests = (f"{name} {self.equals} {value}" for name, value in defaults.items())
+        tests = (self.equality.format(*pair) for pair in defaults.items())
         return f"{' && '.join(tests)} ? {exact} : {otherwise}"
 
     @abc.abstractmethod
@@ -78,14 +88,15 @@ class BracePrinter(Printer):
         match statement:
             case Let(name, value):
                 yield assignment(f"{self.constant} {name} =", self.terms(value))
+            case Index(counter, row):
+                yield f"{self.counter} {counter} = {self.outcome(row)};"
             case Store(element, value, add):
                 start = f"{self.element(element)} {'+=' if add else '='}"
                 yield assignment(start, self.terms(value))
             case Clear(array):
                 yield self.clear(array)
             case Loop(name, length, body):
-                start = f"for ({self.counter} {name} = 0; {name} < {length}; {name}++)"
-                yield from self._nested(start, body)
+                yield from self._nested(self._loop_start(name, length), body)
             case UnlessZero(name, body):
                 yield from self._nested(f"if ({name} > 0)", body)
             case Select(states, array):
@@ -93,11 +104,64 @@ class BracePrinter(Printer):
             case LoopOver(name, states, body):
                 yield from self._nested(self.loop_over(name, states), body)
 
-    def undecided(self, code: Callable[[str], str]) -> Iterator[tuple[str, str]]:
-        """Each decision, with the condition under which it is needed but not given."""
-        for name, observables in self.circuit.decisions:
-            observed = " || ".join(map(code, observables))
-            yield name, f"!{code(name)}" + (f" && ({observed})" if observed else "")
+    def wide_level(
+        self, step: Contraction, array: Callable[[Array], str], add: str, one: str
+    ) -> Iterator[str]:
+        """A step through a level of a diagram, which only adds, on wide numbers."""
+
+        def element(entry: Factor) -> str:
+            assert isinstance(entry, Element)
+            return f"{array(entry.array)}[{offset(entry, entry.array.axes)}]"
+
+        def lines(statements: Sequence[Statement]) -> Iterator[str]:
+            for statement in statements:
+                match statement:
+                    case Loop(name, length, body):
+                        yield f"{self._loop_start(name, length)} {{"
+                        yield from indented(lines(body))
+                        yield "}"
+                    case Index():
+                        yield from self.statement(statement)
+                    case Store(into, (term,)):
+                        addend = element(term[0]) if term else one
+                        yield f"{element(into)} = {add}({element(into)}, {addend});"
+
+        block = next(one for one in self.circuit.blocks if one.result is step.result)
+        return lines(block.statements)
+
+    def _loop_start(self, name: str, length: int) -> str:
+        return f"for ({self.counter} {name} = 0; {name} < {length}; {name}++)"
+
+    def undecided(
+        self, decisions: Iterable[NeededDecision], code: Callable[[str], str]
+    ) -> Iterator[tuple[str, str]]:
+        """Each decision, with each condition under which it is needed but not given."""
+        for name, situations in decisions:
+            for observed, unobserved in situations:
+                tests = [f"!{code(one)}" for one in unobserved]
+                for group in observed:
+                    either = " || ".join(map(code, group))
+                    tests.append(f"({either})" if group[1:] else either)
+                yield name, " && ".join(tests)
+
+    def underflows(self, is_tiny: str) -> str:
+        """A test that some entry is too small for a float, and not 0. It may be empty."""
+        found = []
+
+        def add(loss: Loss, value: str, spell: Callable[[Expression], str]) -> None:
+            factors = (f"{spell(one)} {self.differs} 0" for one in loss.factors)
+            test = " && ".join([is_tiny.format(value), *factors])
+            found.append(f"({test})" if loss.factors else test)
+
+        for name, derived in self.derived.items():
+            for loss in losses(derived.expression):
+                is_whole = loss.value == derived.expression
+                value = self.values[name] if is_whole else self.value(loss.value)
+                add(loss, value, self.value)
+        for formula in self.formulas:
+            for loss in losses(formula):
+                add(loss, self.entry(loss.value), self.entry)
+        return f" ||\n{INDENT}".join(dict.fromkeys(found))
 
     def _nested(self, start: str, body: Sequence[Statement]) -> Iterator[str]:
         yield start if len(body) == 1 else f"{start} {{"

@@ -1,6 +1,6 @@
 """A function in C99 that is also C++: one file, with no allocation."""
 
-import math
+import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import NamedTuple
@@ -11,7 +11,15 @@ from propagen.backends.functions.braces import (
     enclosed,
     grouped,
 )
+from propagen.backends.functions.c_constants import state_words
 from propagen.backends.functions.c_kernels import Kernels, Parameter, array_parameter
+from propagen.backends.functions.c_memory import (
+    Load,
+    code_bytes,
+    is_short,
+    kernel_frame,
+    load,
+)
 from propagen.backends.functions.names import function_name, label, respelt
 from propagen.backends.functions.printer import padded, strides
 from propagen.backends.functions.reserved import (
@@ -20,12 +28,15 @@ from propagen.backends.functions.reserved import (
     C_SUFFIXES,
     C_WORDS,
 )
+from propagen.backends.functions.self_test import SelfTest, number_in_floats
 from propagen.backends.options import Options
-from propagen.circuit.circuit import Language
+from propagen.circuit.circuit import FAINT, Language
+from propagen.circuit.gates import outcomes
 from propagen.circuit.question import Array, Finding
 from propagen.circuit.statements import Likelihood, Loop, Statement, States
+from propagen.errors import InputError
 from propagen.expressions.text import FUNCTIONS
-from propagen.expressions.tree import Operation
+from propagen.expressions.tree import Expression, Operation
 from propagen.identifiers import identifier
 from propagen.planner.plan import Plan
 
@@ -34,8 +45,8 @@ _PLACEHOLDER = "FUNCTION_"
 _STAGE_LENGTH = 64
 # Unrolling short loops makes a call quicker, and compiling slower.
 _MOST_STEPS_UNROLLED = 700
-_LONGEST_UNROLLED = 5
-_MOST_COPIES = 64
+# A double of 32 bits holds numbers down to here, with digits to spare.
+_LEAST_IN_32_BITS = 1e-30
 
 
 class Field(NamedTuple):
@@ -49,7 +60,8 @@ class CPrinter(BracePrinter):
     language = Language("C", 1_500, 2_000_000_000)
     folder, ending = "c", ".h"
     constant, counter = "const double", "int"
-    equals = "=="
+    # The cast drops the further digits that some processors give a constant.
+    equality, differs = "{} == (double){}", "!="
 
     def __init__(self, plan: Plan, options: Options) -> None:
         super().__init__(plan, options)
@@ -58,11 +70,15 @@ class CPrinter(BracePrinter):
         self._prefix = f"{self._function}_"
         for name in C_SUFFIXES:
             self.names.claim(self._prefix + name)
-        asked = sorted({*plan.observables, *plan.targets})
+        # The variable and the state that each constant stands for.
+        self._meanings: dict[str, str] = {}
+        taken = C_WORDS | {"log_probability"} if self.has_probability else C_WORDS
         self._fields = {
             name: self._field(name, field)
-            for name, field in respelt(asked, C_WORDS).items()
+            for name, field in respelt(self.states, taken).items()
         }
+        for constant in self._meanings:
+            self.names.claim(constant)
         self._parameter_fields = respelt(self.defaults, C_WORDS)
         local = respelt(self.defaults, C_WORDS | C_LOCALS)
         self.values = {name: self.names.claim(local[name]) for name in local}
@@ -70,6 +86,7 @@ class CPrinter(BracePrinter):
         self.entry_calls = {
             "power": self._prefix + "power({}, {})",
             "or_zero": self._prefix + "or_zero({}, {})",
+            "any_of": self._prefix + "any_of_whole({}, {})",
         }
         self.derived_calls = {
             **self.entry_calls,
@@ -77,18 +94,22 @@ class CPrinter(BracePrinter):
             "power": "pow({}, {})",
             "any_of": self._prefix + "any_of({}, {})",
         }
-        self.prepare(C_LOCALS)
+        self.prepare(C_LOCALS | C_WORDS)
         tables = self.question.tables.values()
         self._constants = {t: self.file_name(t.name) for t in tables if t.constant}
         self._stages: dict[str, list[str]] = {}
         steps = len(self.question.operations)
-        self._unrolls = bool(self.circuit.arrays) and steps <= _MOST_STEPS_UNROLLED
+        self._unrolls = (
+            bool(options.unroll and self.circuit.arrays)
+            and steps <= _MOST_STEPS_UNROLLED
+        )
+        self._loads: dict[str, Load] = {}
         # The tables that a second run, with wide exponents, has to convert.
-        self._widened = [table for table in tables if table in self.circuit.read]
+        self._widened = [t for t in tables if t in self.circuit.read and not t.is_logic]
 
     def render(self) -> str:
-        circuit, guard = self.circuit, self.circuit.guard
-        has_work = bool(circuit.arrays or guard)
+        circuit, guard, test = self.circuit, self.circuit.guard, self.self_test()
+        has_work = bool(circuit.arrays or guard or self.varying)
         work = "work"
         while any(field.name == work for field in self._fields.values()):
             work += "s"
@@ -99,26 +120,51 @@ class CPrinter(BracePrinter):
             else self.blocks(circuit.blocks)
         )
         body = [*self._entry(), *steps, *self._exit()]
+        wrapper = list(self._wrapper())
+        rerun = self._staged(self._wide()) if guard else []
         results = [step.result for step in self.question.operations]
-        wide = [*self._widened, *results] if guard else []
-        tables = self.table_text(logic=False)
-        support = {
-            "apart": has_work,
-            "unroll": self._unrolls,
-            "normalize": True,
-            "select": circuit.possible,
-            "parameters": self.varying,
-            "derived": self.calls_library,
-            "bounded": self.cancels,
-            "wide": guard,
-        }
-        needs_nan = None in self.defaults.values()
+        wide = [*self._widened, *self.rules(), *results] if guard else []
+        tables = self.table_text()
+        text = "\n".join([tables, *body, *wrapper])
+        entry_support = self.support(
+            {
+                "power": f"{self._prefix}power(" in text,
+                "whole_any_of": f"{self._prefix}any_of_whole(" in text,
+                "zero": self.uses("or_zero"),
+            }
+        )
+        is_narrow = not (self.varying or test) and circuit.floor >= _LEAST_IN_32_BITS
+        support = self.support(
+            {
+                "double": not is_narrow,
+                "apart": has_work or test or wrapper,
+                "unroll": self._unrolls,
+                "normalize": True,
+                "select": circuit.possible,
+                "parameters": self.varying,
+                "derived": f"{self._prefix}any_of(" in text,
+                "bounded": self.cancels,
+                "tiny": f"{self._prefix}is_tiny(" in text,
+                "wide": guard,
+                "rule": guard and self.rules(),
+                "logarithm": guard and self.has_probability,
+                "self_test": test,
+            }
+        )
+        needs_math = self.calls_library or self.cancels or self.has_probability
         includes = {
-            "math": self.calls_library or self.cancels or needs_nan,
+            "math": needs_math or None in self.defaults.values() or "pow(" in text,
             "stdarg": guard,
-            "string": has_work,
+            "string": has_work or test,
         }
+        checks, test_parts = list(self._checks()), (
+            self._test_parts(test, work) if test else {}
+        )
+        code = [*entry_support, *support, *checks, *body, *wrapper, *rerun]
+        code += [line for lines in self._stages.values() for line in lines]
+        code += [kernel.body for kernel in kernels.all()]
         return self.fill(
+            "function.h",
             function=self._function,
             inline=self.options.inline,
             includes=[name for name in includes if includes[name]],
@@ -129,26 +175,27 @@ class CPrinter(BracePrinter):
                 self._parameter_fields[name]: "NAN" if value is None else value
                 for name, value in self.defaults.items()
             },
-            entry_support=self.support(
-                {
-                    "power": f"{self._prefix}power(" in tables,
-                    "zero": self.rounds_to_zero,
-                }
-            ),
+            entry_support=entry_support,
             tables=tables,
-            logic=self.table_text(logic=True),
-            support=self.support(support),
+            diagrams=[
+                f"static const unsigned short {self.array(level)}[] = {{{numbers}}};"
+                for level, numbers in self.levels()
+            ],
+            support=support,
             work=work if has_work else None,
             varying=self.varying.values(),
             arrays=circuit.arrays,
             possible=circuit.possible,
             wide_arrays=wide,
-            memory=self._memory(wide),
+            memory=self._memory(wide, code, test),
             kernels=kernels.all(),
-            checks=list(self._checks()),
+            checks=checks,
             body=body,
-            wide=self._staged(self._wide()) if guard else [],
+            wrapper=wrapper,
+            wide=rerun,
             stages=self._stages,
+            test=test,
+            **test_parts,
         )
 
     def support(self, wanted: Mapping[str, object]) -> list[str]:
@@ -166,7 +213,7 @@ class CPrinter(BracePrinter):
 
     def statement(self, statement: Statement) -> Iterator[str]:
         lines = super().statement(statement)
-        if self._unrolls and isinstance(statement, Loop) and _is_short(statement):
+        if self._unrolls and isinstance(statement, Loop) and is_short(statement):
             yield f"{self._prefix}UNROLL {next(lines)}"
         yield from lines
 
@@ -179,8 +226,8 @@ class CPrinter(BracePrinter):
     def bounded_call(self, operation: Operation, operands: list[str]) -> str:
         return f"{self._prefix}b_{operation}({', '.join(operands)})"
 
-    def checked(self, name: str, bounded: str) -> str:
-        return f"{self._prefix}b_checked({bounded})"
+    def checked(self, name: str, bounded: str, may_be_zero: bool) -> str:
+        return f"{self._prefix}b_checked({bounded}, {int(may_be_zero)})"
 
     def clear(self, array: Array) -> str:
         return f"memset({self.array(array)}, 0, {array.size} * sizeof(double));"
@@ -209,12 +256,23 @@ class CPrinter(BracePrinter):
     def number(self, number: Decimal) -> str:
         return repr(float(number))
 
+    def entry(self, entry: Expression) -> str:
+        """Under a checksum a quotient is stated, as compilers may round it differently."""
+        number = number_in_floats(entry) if "self-test" in self.options.extras else None
+        return super().entry(entry) if number is None else repr(number)
+
     def _field(self, name: str, field: str) -> Field:
-        states = self.network.variables[name].states
-        constants = [
-            self.names.claim(f"{self._prefix}{field.rstrip('_')}_{identifier(state)}")
-            for state in states
-        ]
+        states, constants = self.states[name], []
+        for state, word in zip(states, state_words(states)):
+            suffix = f"{field.rstrip('_')}_{word}"
+            constant = self._prefix + suffix + "_2" * (suffix in C_SUFFIXES)
+            meaning = f"the state {state!r} of {name!r}"
+            if self._meanings.setdefault(constant, meaning) != meaning:
+                raise InputError(
+                    f"in C, {constant} would stand for both {self._meanings[constant]} "
+                    f"and {meaning}; rename one of them"
+                )
+            constants.append(constant)
         exact = constants == [f"{self._prefix}{name}_{state}" for state in states]
         constants[0] += " = 1"
         text = enclosed("enum { ", constants, " };")
@@ -230,7 +288,7 @@ class CPrinter(BracePrinter):
         yield "!evidence || !answer"
         for name in self.plan.observables:
             yield f"(unsigned){self._code(name)} > {self._fields[name].size}"
-        for _, condition in self.undecided(self._code):
+        for _, condition in self.undecided(self.circuit.decisions, self._code):
             yield condition
 
     def _entry(self) -> Iterator[str]:
@@ -261,12 +319,14 @@ class CPrinter(BracePrinter):
             else:
                 factors = dict(zip(["left", "right"], step.factors))
             for name, array in factors.items():
-                arguments[self.array(array)] = array_parameter(name, array)
+                if not array.is_logic or array.outcomes is not None:
+                    arguments[self.array(array)] = array_parameter(name, array)
             if self.circuit.possible:
                 listed = f"work->{self.circuit.possible.name}"
                 if any(listed in line for line in lines):
                     arguments[listed] = Parameter("next", "int *next")
             call = kernels.call(step.result.name, lines, arguments)
+            self._loads[call.partition("(")[0]] = load(block.statements, self._unrolls)
             if block.needless_with:
                 yield from self.unless_observed(block.needless_with, [call])
             else:
@@ -282,26 +342,55 @@ class CPrinter(BracePrinter):
                 name = self.names.claim(f"weights_{identifier(answer.target or '')}")
                 texts = list(map(self.sum, cells))
                 yield enclosed(f"const double {name}[] = {{", texts, "};")
-            vector, observed = f"{name}, {len(cells)}", "1"
+            vector = f"{name}, {len(cells)}"
             if answer.target:
                 into = f"answer->{self._fields[answer.target].name}"
                 results.append(f"{prefix}normalize({into}, {vector});")
-                is_observable = answer.target in self.plan.observables
-                observed = self._code(answer.target) if is_observable else "0"
-            if guard:
-                checks.append(f"failed |= {prefix}is_faint({vector}, {observed});")
-            elif answer.first_of_part:
-                checks.append(f"failed |= {prefix}total({vector}) <= 0;")
+            if answer.first_of_part:
+                too_small = f"< {FAINT}" if guard else "<= 0"
+                checks.append(f"failed |= {prefix}total({vector}) {too_small};")
+            if answer.first_of_part and self.has_probability:
+                results.append(
+                    f"answer->log_probability += log({prefix}total({vector}));"
+                )
         # Without arrays, these lines read local values.
         yield from self._staged(checks) if self.circuit.arrays else checks
+        if guard and (underflows := self.underflows(prefix + "is_tiny({})")):
+            yield f"if (failed && ({underflows}))\n    return {prefix}bad_argument;"
+        if self.has_probability:
+            yield f"answer->log_probability = {'0' if guard else 'failed ? -HUGE_VAL : 0'};"
         way_out = "redo(evidence, answer)" if guard else "impossible_evidence"
         yield f"if (failed) return {prefix}{way_out};"
         yield from self._staged(results) if self.circuit.arrays else results
         for table in self.tables.values():
-            unread = table.array.constant and table.array not in self.circuit.read
-            if unread and not table.is_logic:
+            if table.array.constant and table.array not in self.circuit.read:
                 name = self.array(table.array)
                 yield f"(void){name};  // At most its zeros and ones matter."
+
+    def _wrapper(self) -> Iterator[str]:
+        """The evidence's probability is conditional on decisions and given findings."""
+        if not (
+            self.has_probability and (self.is_conditional or self.evidence_decisions)
+        ):
+            return
+        solve = (
+            f"{self._prefix}solve({{}}, answer{', parameters' * bool(self.defaults)})"
+        )
+        codes = [
+            self._code(n) if n in self.choices else "0" for n in self.plan.observables
+        ]
+        yield enclosed(
+            f"const {self._prefix}evidence choices = {{", codes or ["0"], "};"
+        )
+        yield f"int status = {solve.format('&choices')};"
+        yield "if (status) return status;"
+        yield "const double condition = answer->log_probability;"
+        yield f"status = {solve.format('evidence')};"
+        yield "if (status) return status;"
+        yield "answer->log_probability -= condition;"
+        for _, is_open in self.undecided(self.evidence_decisions, self._code):
+            yield f"if ({is_open}) answer->log_probability = (double)NAN;"
+        yield f"return {self._prefix}ok;"
 
     def _wide(self) -> Iterator[str]:
         prefix = self._prefix
@@ -311,21 +400,67 @@ class CPrinter(BracePrinter):
 
         for table in self._widened:
             yield f"{prefix}widen({wide(table)}, {self.array(table)}, {table.size});"
+        for rule in self.rules():
+            assert rule.variable
+            states = outcomes(rule.variable)
+            shape = f"{rule.shape[-1]}, {len(states)}"
+            yield f"{prefix}rule({wide(rule)}, {shape},  {', '.join(map(str, states))});"
         for step in self.question.operations:
+            into = wide(step.result)
             if isinstance(step, Finding):
-                into = f"{wide(step.result)}, {step.result.size}"
-                width = step.table.shape[-1] if step.table else 0
-                rows = f"{wide(step.table)}, {width}"
-                yield f"{prefix}finding({into}, {self._code(step.observable)}, {rows});"
+                code = self._code(step.observable)
+                rows = (
+                    f"{wide(step.table)}, {step.table.shape[-1] if step.table else 0}"
+                )
+                yield f"{prefix}finding({into}, {step.result.size}, {code}, {rows});"
+            elif step.level():
+                loops = self.wide_level(
+                    step, wide, f"{prefix}add", f"{prefix}make(1, 0)"
+                )
+                yield "\n".join([f"memset({into}, 0, sizeof {into});", *loops])
             else:
-                factors = padded(list(map(wide, step.factors)), "0")
-                arrays = ", ".join([wide(step.result), *factors])
+                arrays = ", ".join([into, *padded(list(map(wide, step.factors)), "0")])
                 axes = [", ".join(map(str, axis)) for axis in strides(step)]
                 numbers = ",  ".join([str(len(axes)), *axes])
                 yield f"{prefix}contract({arrays},\n    {numbers});"
-        for target, weights, _ in self.question.answers:
+        for target, weights, first_of_part, _ in self.question.answers:
+            vector = f"{wide(weights)}, {weights.size}"
             into = f"answer->{self._fields[target].name}" if target else "0"
-            yield f"failed |= !{prefix}narrow({into}, {wide(weights)}, {weights.size});"
+            yield f"failed |= !{prefix}narrow({into}, {vector});"
+            if first_of_part and self.has_probability:
+                yield f"answer->log_probability += {prefix}wide_log({vector});"
+
+    def _test_parts(self, test: SelfTest, work: str) -> dict[str, object]:
+        cases = []
+        for evidence, probabilities, logarithm in test.cases:
+            codes = [
+                (None, *self.states[name]).index(evidence.get(name))
+                for name in self.plan.observables
+            ]
+            known = (
+                [*probabilities, logarithm] if self.has_probability else probabilities
+            )
+            cases.append(f"{_braced(codes or [0])}, {_braced(known)}")
+        steps = [
+            f"parameters.{self._parameter_fields[name]} = {value};"
+            for name, value in test.point.items()
+        ]
+        for one in test.tables:
+            array = one.table.array
+            rows = self._constants.get(array, f"answer.{work}.{array.name}")
+            if not array.constant:
+                probes = ", ".join(map(self.number, one.probes))
+                steps.append(f"{self.makers[array]}({rows}, {probes});")
+            size = f"{array.size}, {one.noisy_bits}"
+            steps.append(f"{self._prefix}checksum(&table_sum, {rows}, {size});")
+        targets = [self._fields[name] for name in self.plan.targets]
+        starts = itertools.accumulate((field.size for field in targets), initial=0)
+        return {
+            "cases": cases,
+            "known_width": len(known),
+            "compared": list(zip(targets, starts)),
+            "test_steps": steps,
+        }
 
     def _staged(self, calls: Iterable[str]) -> list[str]:
         """Many calls go into stages, since compilers are slow on a long function."""
@@ -339,32 +474,42 @@ class CPrinter(BracePrinter):
             staged.append(f"failed |= {name}(evidence, answer);")
         return staged
 
-    def _memory(self, wide: list[Array]) -> dict[str, str]:
-        circuit, tables = self.circuit, self.question.tables.values()
+    def _memory(
+        self, wide: list[Array], code: list[str], test: SelfTest | None
+    ) -> dict[str, str]:
+        circuit, tables = self.circuit, self.tables.values()
         answers = sum(self._fields[name].size for name in self.plan.targets)
+        answers += self.has_probability
         work = sum(array.size for array in [*circuit.arrays, *self.makers])
         work += 2 * sum(array.size for array in wide)
         work += circuit.possible.most // 2 + 1 if circuit.possible else 0
-        stack = max((table.size for table in self.makers), default=0)
-        stack += len(self.values) + 128 * bool(circuit.guard)
+        constants = 8 * sum(table.array.size for table in tables)
+        constants += sum(2 * (one.size // one.shape[-1]) for one, _ in self.levels())
+
+        values = sum(table.size for table in self.makers) + len(self.values)
         if not circuit.arrays:
-            stack += sum(len(block.statements) for block in circuit.blocks)
-            stack += sum(map(len, circuit.weights))
+            values += sum(len(block.statements) for block in circuit.blocks)
+            values += sum(map(len, circuit.weights))
+        stack = 256 + 8 * values + 512 * self.cancels
+        stack += max(kernel_frame(self._loads.values()), 1536 * circuit.guard)
+
+        flash = code_bytes(code, self._loads.values())
+        flash += 32 * sum(table.size for table in self.makers)
+        flash += code_bytes(map(self.entry, self.formulas), [])
+        if test:
+            case = 8 * answers + 4 * len(self.plan.observables) + 8
+            flash += 512 + 64 * (len(tables) + answers) + case * len(test.cases)
+            stack += 256 + 8 * len(self.defaults)
         return {
-            "tables": f"{8 * sum(table.size for table in tables):,}",
+            "tables": f"{constants:,}",
             "answer": f"{8 * (answers + work):,}",
-            "stack": f"{8 * stack + 256:,}",
+            "stack": f"{stack:,}",
+            "code": f"{flash:,}",
         }
 
 
-def _is_short(loop: Loop) -> bool:
-    """Whether it and the loops inside it make few copies of a statement."""
-    lengths = [loop.length]
-    while isinstance(inner := loop.body[0], Loop):
-        loop = inner
-        lengths.append(loop.length)
-    few = max(lengths) <= _LONGEST_UNROLLED and math.prod(lengths) <= _MOST_COPIES
-    return few and len(loop.body) == 1
+def _braced(numbers: Iterable[float]) -> str:
+    return "{" + ", ".join(map(str, numbers)) + "}"
 
 
 def _subject(call: str) -> str:

@@ -8,7 +8,7 @@ from propagen.circuit.question import Array
 
 # A field of the work space or of the evidence, or any other identifier.
 _NAME = re.compile(r"(?:\w+->)?[A-Za-z]\w*")
-_COUNTER = re.compile(r"(?<=for \(int )\w+")
+_COUNTER = re.compile(r"(?<=\bint )\w+")
 
 
 class Parameter(NamedTuple):
@@ -48,6 +48,8 @@ class Kernels:
 
 
 def array_parameter(name: str, array: Array) -> Parameter:
+    if array.outcomes is not None:
+        return Parameter(name, f"const unsigned short *{name}")
     if not array.variable:
         return Parameter(name, f"const double *{name}")
     # C does not convert rows that are not const to rows that are.

@@ -9,13 +9,15 @@ from typing import ClassVar, NamedTuple, TypeVar
 
 from propagen.backends.comments import comment_lines
 from propagen.backends.functions.names import label
-from propagen.backends.functions.tables import gate_rule, table
+from propagen.backends.functions.self_test import SelfTest, self_test
+from propagen.backends.functions.tables import LabelledRow, gate_rule, table
 from propagen.backends.jinja import environment
 from propagen.backends.labels import intervals
 from propagen.backends.options import MARKER, Options
 from propagen.backends.sections import heading
 from propagen.circuit.circuit import Language, make_circuit
-from propagen.circuit.expressions import Entries
+from propagen.circuit.decisions import decisions_for_evidence
+from propagen.circuit.entries import Entries
 from propagen.circuit.question import Answer, Array, Contraction
 from propagen.circuit.statements import (
     Block,
@@ -72,18 +74,32 @@ class Printer(abc.ABC):
             name: dict(zip(plan.source.variables[name].states, texts))
             for name, texts in intervals(plan).items()
         }
+        self.states = {
+            name: self.network.variables[name].states
+            for name in sorted({*plan.observables, *plan.targets})
+        }
+        self.has_probability = "probability" in options.extras
+        # The decisions that a call may give. Like given findings, they are conditions
+        # of the evidence's probability.
+        self.choices = [n for n in self.network.decisions if n in plan.observables]
+        self.is_conditional = bool(self.choices or plan.given)
         # What the code calls each parameter and derived value.
         self.values: dict[str, str] = {}
 
     def prepare(self, reserved: Iterable[str]) -> None:
         for name in sorted({*reserved, *self.values.values()}):
             self.names.claim(name)
-        self.circuit = make_circuit(self.plan, self.language, self.names)
+        unroll = self.options.unroll
+        self.circuit = make_circuit(self.plan, self.language, self.names, unroll)
         self.question = self.circuit.question
-        entries, variables = Entries(self.network.parameters), self.network.variables
+        self.evidence_decisions = (
+            decisions_for_evidence(self.plan) if self.has_probability else []
+        )
+        entries = Entries(self.network.parameters)
         self.tables = {
-            name: table(array, array.variable or variables[name], self.network, entries)
+            name: table(array, self.network, entries)
             for name, array in self.question.tables.items()
+            if not array.is_logic
         }
         # The tables with parameters, and the functions that make them.
         self.varying = {n: t for n, t in self.tables.items() if not t.array.constant}
@@ -91,19 +107,39 @@ class Printer(abc.ABC):
             t.array: self.file_name(f"make_{t.array.name}")
             for t in self.varying.values()
         }
-        self.rounds_to_zero = entries.rounds_to_zero
         self.derived = dict(sorted(entries.derived.items()))
         for name in self.derived:
-            self.values[name] = self.names.claim(f"derived_{identifier(name)}")
+            self.values[name] = self.names.claim(self._value_name(name))
         named = {name for table in self.varying.values() for name in table.arguments}
         trees = [one.expression for one in self.derived.values()]
         named.update(name for tree in trees for name in names_in(tree))
-        self.cancels = any(one.cancels for one in self.derived.values())
-        self.calls_library = any(
-            not one.cancels and has_operation(one.expression, [*FUNCTIONS, "power"])
-            for one in self.derived.values()
-        )
         self.used_parameters = sorted(named & self.defaults.keys())
+        self.cancels = any(one.cancels for one in self.derived.values())
+        self.formulas = [f for table in self.varying.values() for f in table.formulas]
+        self.plain_values = [
+            d.expression for d in self.derived.values() if not d.cancels
+        ]
+        self.calls_library = any(
+            has_operation(tree, [*FUNCTIONS, "power"]) for tree in self.plain_values
+        )
+
+    def uses(self, operation: Operation) -> bool:
+        """Whether an entry, or a value that is computed in plain floats, has it."""
+        trees = [*self.formulas, *self.plain_values]
+        return any(has_operation(tree, [operation]) for tree in trees)
+
+    def self_test(self) -> SelfTest | None:
+        if "self-test" not in self.options.extras:
+            return None
+        decisions = [*self.circuit.decisions, *self.evidence_decisions]
+        return self_test(self.question, self.tables.values(), decisions)
+
+    def _value_name(self, name: str) -> str:
+        """Two words or more, as no language reserves those."""
+        word = identifier(name)
+        if not self.is_entry(name) and "_" in word and word[0].isalpha():
+            return word
+        return f"derived_{word}"
 
     @abc.abstractmethod
     def render(self) -> str: ...
@@ -127,7 +163,7 @@ class Printer(abc.ABC):
     ) -> str:
         """A value that is stated for where these arguments have their defaults."""
 
-    def fill(self, **values: object) -> str:
+    def fill(self, file: str, /, **values: object) -> str:
         """The language's template of a whole file, filled in."""
         source = self.options.source or self.network.name
         title = (
@@ -140,33 +176,32 @@ class Printer(abc.ABC):
             title += f" They are also conditional on {_listed(always)}."
         top = "\n".join([*(self.options.header or "").splitlines(), *_wrapped(title)])
         return self._template(
-            "function",
+            file,
             top="\n".join(
                 [f"{self.comment} {MARKER}", *comment_lines(top, self.comment)]
             ),
             heading=lambda title: heading(title, self.comment),
             guard=self.circuit.guard,
+            probability=self.has_probability,
             **values,
         )
 
-    def table_text(self, logic: bool) -> str:
-        """The model's tables and gates; or else the gates' logic, where code reads it."""
-        tables = [
-            table
-            for table in self.tables.values()
-            if table.is_logic == logic
-            and (table.array in self.circuit.read or not logic)
-        ]
-        rules = () if logic else map(gate_rule, self.network.gates.values())
+    def table_text(self) -> str:
+        """The model's gates and tables."""
+        rules = map(gate_rule, self.plan.source.gates.values())
+
+        def comment(row: LabelledRow) -> str:
+            return f"  {self.comment} {row.comment}" if row.comment else ""
+
         return self._template(
-            "tables",
+            f"tables{self.ending}",
             rules=list(map(self._commented, rules)),
-            tables=tables,
+            tables=self.tables.values(),
             name=self.array,
             makers=self.makers,
             values=self.values,
             entries=lambda row: ", ".join(map(self.entry, row.entries)),
-            labels=lambda row: f"  {self.comment} {row.labels}" if row.labels else "",
+            comment=comment,
         )
 
     def support(self, wanted: Mapping[str, object]) -> list[str]:
@@ -178,8 +213,9 @@ class Printer(abc.ABC):
     def blocks(self, blocks: Iterable[Block]) -> Iterator[str]:
         for block in blocks:
             result = block.result
-            if len(result.axes) > 1 and not (result.variable or self.circuit.arrays):
-                axes = ", ".join(map(label, result.axes))
+            is_plain = result.variable or result.event or self.circuit.arrays
+            if len(result.axes) > 1 and not is_plain:
+                axes = ", ".join(map(self._axis_label, result.axes))
                 yield self._commented(f"{result.name}, over {axes}")
             if block.needless_with:
                 yield from self.unless_observed(block.needless_with, self.block(block))
@@ -223,15 +259,36 @@ class Printer(abc.ABC):
         """A table is a list of rows, and other arrays are flat."""
         array = element.array
         if not array.variable:
-            return f"{self.array(array)}[{_offset(element, array.axes)}]"
-        row = _offset(element, array.axes[:-1], array.shape[-1])
+            return f"{self.array(array)}[{offset(element, array.axes)}]"
+        row = offset(element, array.axes[:-1], array.shape[-1])
         return f"{self.array(array)}[{row}][{element.at[array.axes[-1]]}]"
+
+    def outcome(self, row: Element) -> str:
+        """The state that a level of a decision diagram has in a row."""
+        level = row.array
+        return f"{self.array(level)}[{offset(row, level.axes[:-1], level.shape[-1])}]"
+
+    def rules(self) -> list[Array]:
+        """The gates' tables that are read. A rerun makes them from their outcomes."""
+        tables = filter(self.circuit.read.__contains__, self.question.tables.values())
+        return [table for table in tables if table.is_logic and table.outcomes is None]
+
+    def levels(self) -> Iterator[tuple[Array, str]]:
+        """The levels of a decision diagram that are read, with their outcomes as text."""
+        for level in self.question.tables.values():
+            if level.outcomes is not None and level in self.circuit.read:
+                lines = _wrapped(", ".join(map(str, level.outcomes.ravel())))
+                yield level, "\n".join(["", *indented(lines), ""])
+
+    def is_entry(self, name: str) -> bool:
+        """Whether a derived value is an entry of a table, and not a parameter."""
+        return name.removeprefix("not ") not in self.network.parameters
 
     def position(self, likelihood: Likelihood) -> str:
         """The row of the finding's table or, without one, the code of the state."""
         finding, at = likelihood
         if finding.table:
-            return _offset(Element(finding.result, at), finding.result.axes)
+            return offset(Element(finding.result, at), finding.result.axes)
         state = at[finding.observable]
         return str(state + 1) if isinstance(state, int) else f"{state} + 1"
 
@@ -239,16 +296,14 @@ class Printer(abc.ABC):
         """The array of an answer's weights, in a circuit of loops."""
         return self.array(answer.weights) + ("[0]" if answer.weights.variable else "")
 
-    def shares(self, listed_in: str) -> Iterator[Share]:
-        """A guard leaves the weights in a list, and has checked the other parts."""
+    def shares(self, listed_in: str | None) -> Iterator[Share]:
+        """Given a name, the weights are read from that list of lists."""
         answers = zip(self.question.answers, self.circuit.weights)
         for at, (answer, cells) in enumerate(answers):
-            if not self.circuit.guard:
-                weights = list(map(self.sum, cells))
-            elif answer.target:
+            if listed_in:
                 weights = [f"{listed_in}[{at}][{k}]" for k in range(len(cells))]
             else:
-                continue
+                weights = list(map(self.sum, cells))
             subject = identifier(answer.target or "elsewhere")
             yield Share(answer, weights, self.names.claim(f"total_{subject}"))
 
@@ -259,25 +314,39 @@ class Printer(abc.ABC):
         names = self.values.__getitem__
         return expression_text(entry, self.number, names, self.entry_calls)
 
+    def value(self, tree: Expression) -> str:
+        names = self.values.__getitem__
+        return expression_text(tree, self.number, names, self.derived_calls)
+
     def definitions(self) -> Iterator[tuple[str, str]]:
         """The name and the text of each derived value."""
         names = self.values.__getitem__
-        for name, (tree, cancels, exact) in self.derived.items():
+        for name, (tree, cancels, exact, _) in self.derived.items():
             if cancels:
                 text = self.guarded(name, tree)
             else:
-                text = expression_text(tree, self.number, names, self.derived_calls)
+                text = self.value(tree)
             if exact is not None:
                 defaults = {names(one): self.defaults[one] for one in names_in(tree)}
                 text = self.exact_if(defaults, exact, text)
             yield names(name), text
 
     def _template(self, file: str, /, **values: object) -> str:
-        path = f"functions/{self.folder}/{file}{self.ending}.jinja"
+        path = f"functions/{self.folder}/{file}.jinja"
         return environment().get_template(path).render(values)
+
+    def _axis_label(self, name: str) -> str:
+        is_hidden = name in self.network.origins and name not in self.network.gates
+        return self.question.titles[name] if is_hidden else label(name)
 
     def _commented(self, text: str) -> str:
         return "\n".join(f"{self.comment} {line}" for line in _wrapped(text))
+
+
+def exported(function: str) -> list[str]:
+    """The names that a file in Python or JavaScript may offer."""
+    own = [function, f"{function}_log_probability", f"{function}_self_test"]
+    return [*own, "FINGERPRINT", "ImpossibleEvidence", "OBSERVABLES", "STATES"]
 
 
 def indented(lines: Iterable[str]) -> Iterator[str]:
@@ -299,7 +368,7 @@ def strides(step: Contraction) -> list[tuple[int, int, int, int]]:
     return axes
 
 
-def _offset(element: Element, axes: Sequence[str], unit: int = 1) -> str:
+def offset(element: Element, axes: Sequence[str], unit: int = 1) -> str:
     terms, constant = [], 0
     for axis in axes:
         stride, position = element.array.stride(axis) // unit, element.at[axis]

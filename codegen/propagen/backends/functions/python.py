@@ -1,54 +1,47 @@
 """A function in Python, on the standard library alone."""
 
-import itertools
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from propagen.backends.functions.names import function_name, respelt
-from propagen.backends.functions.printer import (
-    UNDECIDED,
-    Printer,
-    indented,
-    padded,
-    strides,
-)
+from propagen.backends.functions.printer import UNDECIDED, exported, indented
+from propagen.backends.functions.python_statements import PythonStatements, unpacked
 from propagen.backends.functions.reserved import PYTHON_GLOBALS, PYTHON_WORDS
+from propagen.backends.functions.self_test import SelfTest
 from propagen.backends.labels import interval_source
 from propagen.backends.options import Options
-from propagen.backends.python.definitions import lambda_text
 from propagen.backends.python.literals import string
-from propagen.backends.python.pasting import support_file
-from propagen.circuit.circuit import Language
-from propagen.circuit.question import Array, Finding
-from propagen.circuit.statements import (
-    Block,
-    Let,
-    Likelihood,
-    Loop,
-    LoopOver,
-    Select,
-    Statement,
-    Store,
-    UnlessZero,
-)
+from propagen.circuit.circuit import SAFE, Language
+from propagen.circuit.decisions import NeededDecision
+from propagen.expressions.computation import is_polynomial
+from propagen.expressions.text import expression_text
 from propagen.expressions.tree import Constant, Expression, Operation, names_in
 from propagen.planner.plan import Plan
 
 _LONGEST_SUM = 256
-_ENTRY_CALLS: dict[Operation, str] = {"or_zero": "_or_zero({}, {})"}
+# No header or name can be this line, as theirs have a space after the #.
+_TABLES = "#: tables\n"
+_LIBRARIES = ("decimal", "itertools", "math", "numbers", "struct", "sys")
+_ENTRY_CALLS: dict[Operation, str] = {
+    "or_zero": "_or_zero({}, {})",
+    "any_of": "_any_of({}, {})",
+}
 _CALLS: dict[Operation, str] = {
     **_ENTRY_CALLS,
-    "power": '_apply("pow", {}, {})',
+    "power": "_power({}, {})",
     "exp": '_apply("exp", {})',
     "log": '_apply("log", {})',
     "expm1": '_apply("expm1", {})',
     "log1p": '_apply("log1p", {})',
-    "any_of": "_any_of({}, {})",
 }
 
 
-class PythonPrinter(Printer):
-    language = Language("Python", 20_000, 3_000_000, names_entries=True)
-    folder, ending, comment = "python", ".py", "#"
+class PythonPrinter(PythonStatements):
+    """With a rerun or a logarithm, the arithmetic is a function that serves them all."""
+
+    language = Language(
+        "Python", 20_000, 3_000_000, names_entries=True, rerun_shares_constants=True
+    )
 
     def __init__(self, plan: Plan, options: Options) -> None:
         super().__init__(plan, options)
@@ -64,65 +57,71 @@ class PythonPrinter(Printer):
         self._arguments = {name: spelt[name] for name in plan.observables}
         self.entry_calls, self.derived_calls = _ENTRY_CALLS, _CALLS
         self.values = {name: spelt[wish] for name, wish in parameters.items()}
-        self.prepare([self._function, *self._arguments.values()])
-        self._codes = self.state_codes()
+        self.prepare([*exported(self._function), *self._arguments.values()])
+        self.codes, self.lookups = self.state_codes(), {}
+        self.widen = self.names.claim("widen") if self.circuit.guard else None
+        self._is_split = self.circuit.guard or self.has_probability
         self._unknown = self.names.claim("unknown")
-        self._answers = {answer.weights for answer in self.question.answers}
-        self._lookups: list[str] = []
+        self._states = self.names.claim("states")
+        self._values = self.names.claim("values")
+        self._weights = self.names.claim("weights")
+        # The formulas in which digits may cancel, by the names of their objects.
+        self._precise: dict[str, str] = {}
 
     def render(self) -> str:
         import black
 
-        blocks, guard = self.circuit.blocks, self.circuit.guard
+        blocks, test = self.circuit.blocks, self.self_test()
         at_load = list(self.blocks(block for block in blocks if block.constant))
-        arithmetic = list(self.blocks(block for block in blocks if not block.constant))
-        wanted = {
-            "states": self.plan.observables,
-            "readings": self.intervals,
-            "columns": self._lookups,
-            "loops": self.circuit.arrays,
-            "parameters": self.varying,
-            "zero": self.rounds_to_zero,
-            "derived": self.calls_library,
-            "precise": self.cancels,
-            "defaults": any(d.at_defaults is not None for d in self.derived.values()),
-            "wide": guard,
-        }
-        variables = self.network.variables
-        tables = {logic: self.table_text(logic) for logic in (False, True)}
-        shared = [support_file("model/bounded").body] if self.cancels else []
+        arithmetic = [
+            *self._tables(),
+            "",
+            *self.blocks(block for block in blocks if not block.constant),
+        ]
+        at_load += [
+            f"{name}: list[Any] = {text}" for name, text in self.lookups.items()
+        ]
+        at_load += [f"{name} = {text}" for name, text in self._precise.items()]
+        vectors = (_list(map(self.sum, one)) for one in self.circuit.weights)
+        weights = [*self._unpacking(), *arithmetic, f"return {_list(vectors)}"]
+        steps = self._solving(narrow=True) if self._is_split else arithmetic
+        imports, support = self._support(has_test=bool(test))
         text = self.fill(
+            "function.py",
             function=self._function,
-            states={
-                string(name): list(map(string, variables[name].states))
-                for name in self.plan.observables
-            },
+            imports=imports,
+            states={string(name): _strings(one) for name, one in self.states.items()},
+            observables=_strings(self.plan.observables),
             intervals={
                 string(name): ", ".join(map(_interval, texts, texts.values()))
                 for name, texts in self.intervals.items()
             },
-            tables=_placeholder(False),
-            logic=_placeholder(True) if tables[True] else "",
-            uses=wanted,
-            has_parameters=bool(self.defaults),
-            support=[*shared, *self.support(wanted)],
-            at_load=at_load + self._lookups,
+            tables=_TABLES,
+            support=support,
+            at_load=[
+                *(f"{one.name} = [{text}]" for one, text in self.levels()),
+                *at_load,
+            ],
+            number="Any" if self.defaults else "float",
+            weights=weights if self._is_split else [],
+            inner_signature=self._inner_signature(),
             signature=list(self._signature()),
-            body=[*self._entry(), "", *arithmetic, "", *self._exit()],
-            wide_arguments=self._wide_arguments(),
-            wide=list(self._wide()) if guard else [],
+            body=[*self._entry(self.circuit.decisions), *steps, "", *self._exit()],
+            log_total=list(self._log_total()),
+            log_body=[*self._entry(self.evidence_decisions), *self._log_probability()],
+            test=test,
+            **(self._test_parts(test) if test else {}),
         )
         # Black is slow, and would break the rows, so the tables go in afterwards.
         text = black.format_str(text, mode=black.Mode())
-        for logic, rows in tables.items():
-            text = text.replace(f"\n{_placeholder(logic)}", f"\n{rows}")
-        return text
+        return text.replace(f"\n{_TABLES}", f"\n{self.table_text()}")
 
     def guarded(self, name: str, expression: Expression) -> str:
-        inputs = names_in(expression)
-        formula = lambda_text(expression, inputs, plain_integers=False)
-        arguments = [formula, *(self.values[one] for one in inputs)]
-        return f"_precisely({', '.join(arguments)})"
+        formula, text = f"_formula_{self.values[name]}", expression_text(expression)
+        kind = "_Calculation" if is_polynomial(expression) else "_RealCalculation"
+        self._precise[formula] = f"{kind}({string(text)})"
+        inputs = [self.values[one] for one in names_in(expression)]
+        return f"_precisely({', '.join([formula, str(self.is_entry(name)), *inputs])})"
 
     def exact_if(
         self, defaults: Mapping[str, float | None], exact: float, otherwise: str
@@ -131,120 +130,120 @@ class PythonPrinter(Printer):
         test = " & ".join(f"({one})" for one in tests) if tests[1:] else tests[0]
         return f"_exact_if({test}, {exact}, {otherwise})"
 
-    def block(self, block: Block) -> Iterator[str]:
-        lets = [one for one in block.statements if isinstance(one, Let)]
-        if self.circuit.arrays:
-            size, kind = block.result.size, "Any" if self.varying else "float"
-            is_declared = block.needless_with and block.result in self._answers
-            annotation = "" if is_declared else f": list[{kind}]"
-            yield f"{block.result.name}{annotation} = [0.0] * {size}"
-        elif block.observable and (lookup := self._lookup(block.result, lets)):
-            yield lookup
-            return
-        yield from super().block(block)
-
-    def statement(self, statement: Statement) -> Iterator[str]:
-        match statement:
-            case Let(name, value):
-                yield f"{name} = {self.sum(value)}"
-            case Store(element, value, add):
-                place = self.element(element)
-                # Arrays of different shapes cannot be added in place.
-                adding = f"= {place} +" if self.varying else "+="
-                yield f"{place} {adding if add else '='} {self.sum(value)}"
-            case Loop():
-                yield from self._loops(statement)
-            case UnlessZero(_, body) if self.varying:
-                yield from self.statements(body)
-            case Select(states, _) if self.varying:
-                yield f"{states.name} = _range({states.most})"
-            case Select(states, array):
-                yield f"{states.name} = _nonzero({array.name})"
-            case LoopOver(counter, states, body):
-                yield f"for {counter} in {states.name}:"
-                yield from indented(self.statements(body))
-            case UnlessZero(name, body):
-                yield f"if {name}:"
-                yield from indented(self.statements(body))
-
-    def unless_observed(self, name: str, lines: Iterable[str]) -> Iterator[str]:
-        yield f"if not {self._codes[name]}:"
-        yield from indented(lines)
-
-    def likelihood(self, likelihood: Likelihood) -> str:
-        finding, position = likelihood.finding, self.position(likelihood)
-        code = self._codes[finding.observable]
-        if finding.table:
-            return f"{finding.table.name}[{position}][{code} - 1] if {code} else 1.0"
-        return f"1.0 if {code} in (0, {position}) else 0.0"
-
     def entry(self, entry: Expression) -> str:
         if isinstance(entry, Constant):
             return repr(float(entry.value))
         return super().entry(entry)
 
-    def _loops(self, loop: Loop) -> Iterator[str]:
-        """One statement for a whole nest, as Python allows only 20 levels."""
-        nest = [loop]
-        while len(nest[-1].body) == 1 and isinstance(nest[-1].body[0], Loop):
-            nest.append(nest[-1].body[0])
-        counters = ", ".join(one.counter for one in nest)
-        lengths = ", ".join(str(one.length) for one in nest)
-        yield f"for {counters} in {'_grid' if nest[1:] else '_range'}({lengths}):"
-        yield from indented(self.statements(nest[-1].body))
+    def _support(self, has_test: bool) -> tuple[str, list[str]]:
+        """The imports, and the support code."""
+        guard, any_of = self.circuit.guard, self.uses("any_of")
+        own = self.support(
+            {
+                "states": self.plan.observables or (guard and has_test),
+                "readings": self.intervals,
+                "loops": self.circuit.arrays,
+                "lowest": self.varying or guard,
+                "parameters": self.varying,
+                "zero": self.uses("or_zero"),
+                "derived": self.calls_library or any_of,
+                "power": any_of or (self.calls_library and self.uses("power")),
+                "any_of": any_of,
+                "precise": self.cancels,
+                "defaults": any(
+                    d.at_defaults is not None for d in self.derived.values()
+                ),
+                "wide": guard,
+                "symbols": guard and self._symbols_may_underflow(),
+                "logarithm": self.has_probability,
+                "quotient": self.has_probability and self.is_conditional,
+                "self_test": has_test,
+            }
+        )
+        used = re.findall(rf"\b({'|'.join(_LIBRARIES)})\.\w", "\n".join(own))
+        lines = [f"import {library}" for library in sorted(set(used))]
+        if self.circuit.arrays:
+            lines.append("from collections.abc import Iterator")
+        needs_any = self.lookups or self.defaults or any("Any" in text for text in own)
+        types = ["Any"] * bool(needs_any) + ["Literal"] * bool(self._arguments)
+        lines.append(f"from typing import {', '.join([*types, 'NoReturn'])}")
+        if not self._precise:
+            return "\n".join(lines), own
+        imports, shared = _shared(
+            {text.partition("(")[0] for text in self._precise.values()}
+        )
+        imports = [line for line in imports if not line.startswith("from typing")]
+        future, *rest = filter(None, dict.fromkeys([*imports, *lines]))
+        rest.sort(key=lambda line: (line.startswith("from"), line))
+        return "\n".join([future, "", *rest]), [*shared, *own]
 
-    def _lookup(self, result: Array, lets: Sequence[Let]) -> str | None:
-        """All of a finding's entries at once, from a list that is made on import."""
-        entries = {
-            tuple(factor.at.values()): (let.name, factor.finding)
-            for let in lets
-            for factor in let.value[0]
-            if isinstance(factor, Likelihood)
-        }
-        _, (_, observable, table) = next(iter(entries.values()))
-        if table and not table.constant:
-            return None
-        columns = self.names.claim(f"{result.name}_by_state")
-        made = table.name if table else _identity(result.size)
-        self._lookups.append(f"{columns} = _columns({made})")
-        places = itertools.product(*map(range, result.shape))
-        names = [entries[at][0] if at in entries else "_" for at in places]
-        return f"{_unpacked(names)} = {columns}[{self._codes[observable]}]"
+    def _symbols_may_underflow(self) -> bool:
+        return bool(self.used_parameters) and self.circuit.floor < SAFE
 
     def _signature(self) -> Iterator[str]:
         if self._arguments or self.defaults:
             yield "*"
         for name, argument in self._arguments.items():
-            states = ", ".join(map(string, self.network.variables[name].states))
+            states = ", ".join(map(string, self.states[name]))
             number = " | float" if name in self.intervals else ""
             yield f"{argument}: Literal[{states}]{number} | None = None"
         for name, value in self.defaults.items():
             yield f"{self.values[name]}: Any = {value}"
         yield f"**{self._unknown}: NoReturn"
 
-    def _entry(self) -> Iterator[str]:
+    def _inner_signature(self) -> str:
+        widen = f", {self.widen}: Any" if self.widen else ""
+        return f"{self._states}: list[int], {self._values}: Any{widen}"
+
+    def _unpacking(self) -> Iterator[str]:
+        if self.codes:
+            yield f"{unpacked(list(self.codes.values()))} = {self._states}"
+        if names := [self.values[name] for name in self.used_parameters]:
+            yield f"{unpacked(names)} = {self._values}"
+
+    def _entry(self, decisions: Iterable[NeededDecision]) -> Iterator[str]:
         yield f"if {self._unknown}:"
         yield _raise(f'f"unknown variable or parameter in {{[*{self._unknown}]}}"')
-        read = {block.observable for block in self.circuit.blocks}
+        yield from self._reading_states()
+        for name, situations in decisions:
+            for observed, unobserved in situations:
+                tests = [f"{self._arguments[one]} is None" for one in unobserved]
+                for group in observed:
+                    either = (f"{self._arguments[one]} is not None" for one in group)
+                    tests.append(
+                        ("({})" if group[1:] else "{}").format(" or ".join(either))
+                    )
+                yield f"if {' and '.join(tests)}:"
+                yield _raise(string(UNDECIDED.format(name)))
+        values = {
+            self.values[name]: f"_parameter({string(name)}, {self.values[name]})"
+            for name in self.used_parameters
+        }
+        if self._is_split:
+            yield f"{self._values}: list[Any] = {_list(values.values())}"
+        else:
+            yield from (f"{argument} = {value}" for argument, value in values.items())
+
+    def _reading_states(self) -> Iterator[str]:
         labels = {
             name: f"_read({string(name)}, {given})" if name in self.intervals else given
             for name, given in self._arguments.items()
         }
-        if labels:
-            yield "try:"
-            for name, label in labels.items():
-                code = self._codes[name] if name in read or self.circuit.guard else "_"
-                yield f"    {code} = _CODES[{string(name)}][{label}]"
-            yield "except (KeyError, TypeError):"
-            yield f"    raise _unknown_state({', '.join(labels.values())}) from None"
-        for name, observables in self.circuit.decisions:
-            tests = [f"{self._arguments[one]} is not None" for one in observables]
-            and_observed = f" and ({' or '.join(tests)})" if tests else ""
-            yield f"if {self._arguments[name]} is None{and_observed}:"
-            yield _raise(string(UNDECIDED.format(name)))
-        for name in self.used_parameters:
-            argument = self.values[name]
-            yield f"{argument} = _parameter({string(name)}, {argument})"
+        if not labels:
+            yield from [f"{self._states}: list[int] = []"] if self._is_split else []
+            return
+        codes = {name: f"_CODES[{string(name)}][{labels[name]}]" for name in labels}
+        yield "try:"
+        if self._is_split:
+            yield f"    {self._states} = {_list(codes.values())}"
+        else:
+            read = {block.observable for block in self.circuit.blocks}
+            for name, code in codes.items():
+                yield f"    {self.codes[name] if name in read else '_'} = {code}"
+        yield "except (KeyError, TypeError):"
+        yield f"    raise _unknown_state({', '.join(labels.values())}) from None"
+
+    def _tables(self) -> Iterator[str]:
         if self.derived:
             yield "try:"
             yield from indented(f"{name} = {text}" for name, text in self.definitions())
@@ -252,60 +251,111 @@ class PythonPrinter(Printer):
             yield _raise('"a derived parameter has no value here"') + " from None"
         for name, table in self.varying.items():
             arguments = ", ".join(self.values[one] for one in table.arguments)
-            made = f"{self.makers[table.array]}({arguments})"
-            yield f"{table.array.name} = _checked({string(name)}, {made})"
+            checked = [string(name), f"{self.makers[table.array]}({arguments})"]
+            checked += [self.widen] if self.widen else []
+            yield f"{table.array.name} = _checked({', '.join(checked)})"
+
+    def _solving(self, narrow: bool) -> Iterator[str]:
+        """Leaves the weights in a list, from a rerun if they are faint."""
+        states, values, weights = self._states, self._values, self._weights
+        widen = ", _floats" if self.widen else ""
+        yield f"{weights} = _weights({states}, {values}{widen})"
+        if self.circuit.guard:
+            symbols = f" or _has_symbols({values})" * self._symbols_may_underflow()
+            wide = f"_wide_weights({states}, {values})"
+            yield f"if _is_faint({weights}){symbols}:"
+            yield f"    {weights} = " + (
+                f"[_narrowed(one) for one in {wide}]" if narrow else wide
+            )
 
     def _exit(self) -> Iterator[str]:
-        listed = self.names.claim("weights")
-        if self.circuit.guard:
-            vectors = (", ".join(map(self.sum, one)) for one in self.circuit.weights)
-            observed = (
-                self._codes.get(answer.target, "0") if answer.target else "1"
-                for answer in self.question.answers
-            )
-            yield f"{listed} = [{', '.join(f'[{vector}]' for vector in vectors)}]"
-            yield f"if _is_faint({listed}, [{', '.join(observed)}]):"
-            yield f"    {listed} = _wide_weights({', '.join(self._wide_arguments())})"
         results = {}
+        listed = self._weights if self._is_split else None
         for answer, weights, total in self.shares(listed):
-            yield f"{total} = {_total(weights)}"
-            if answer.first_of_part and not self.circuit.guard:
-                yield f"if not {total}:"
-                yield _raise('"the evidence is impossible"')
+            may_be_zero = answer.first_of_part and not answer.barren
+            must_check = may_be_zero and not self.circuit.guard
+            if answer.target or must_check:
+                yield f"{total} = {_total(weights)}"
+            if must_check:
+                yield f"if not {f'_lowest({total})' if self.varying else total}:"
+                yield '    raise ImpossibleEvidence("the evidence is impossible")'
             if answer.target:
-                states = map(string, self.network.variables[answer.target].states)
+                states = map(string, self.states[answer.target])
                 items = [f"{s}: {w} / {total}" for s, w in zip(states, weights)]
                 results[answer.target] = f"{string(answer.target)}: {_dict(items)}"
         yield f"return {_dict(results[name] for name in self.plan.targets)}"
 
-    def _wide_arguments(self) -> list[str]:
-        return [*self._codes.values(), *(array.name for array in self.makers)]
+    def _log_total(self) -> Iterator[str]:
+        yield from self._solving(narrow=False)
+        parts = [
+            at for at, one in enumerate(self.question.answers) if one.first_of_part
+        ]
+        yield f"return sum(_log(sum({self._weights}[at])) for at in {parts})"
 
-    def _wide(self) -> Iterator[str]:
-        def operand(array: Array) -> str:
-            return f"_widened({array.name})" if array.variable else array.name
+    def _log_probability(self) -> Iterator[str]:
+        total = f"_log_total({self._states}, {self._values})"
+        if not self.is_conditional:
+            yield f"return {total}"
+            return
+        chosen = _list(
+            f"{self._states}[{at}]" if name in self.choices else "0"
+            for at, name in enumerate(self.plan.observables)
+        )
+        yield f"return _log_quotient({total}, _log_total({chosen}, {self._values}))"
 
-        for step in self.question.operations:
-            if isinstance(step, Finding):
-                code = self._codes[step.observable]
-                table = step.table.name if step.table else "None"
-                value = f"_finding({code}, {step.result.size}, {table})"
-            else:
-                factors = padded(list(map(operand, step.factors)), "[1]")
-                value = f"_contract({', '.join(factors)}, {strides(step)})"
-            yield f"{step.result.name} = {value}"
-        weights = (f"_narrowed({operand(a.weights)})" for a in self.question.answers)
-        yield f"return [{', '.join(weights)}]"
+    def _test_parts(self, test: SelfTest) -> dict[str, object]:
+        cases = []
+        for evidence, probabilities, logarithm in test.cases:
+            pairs = (
+                f"{string(self._arguments[n])}: {string(s)}"
+                for n, s in evidence.items()
+            )
+            ending = f", {logarithm}" if self.has_probability else ""
+            cases.append(f"{_dict(pairs)}, {probabilities}{ending}")
+        summed = []
+        for one in test.tables:
+            array, probes = one.table.array, ", ".join(map(self.number, one.probes))
+            rows = array.name if array.constant else f"{self.makers[array]}({probes})"
+            summed.append(f"({rows}, {one.noisy_bits})")
+        places = {answer.target: at for at, answer in enumerate(self.question.answers)}
+        point = self.defaults | test.point
+        return {
+            "cases": cases,
+            "summed": summed,
+            "point": _dict(f"{string(self.values[n])}: {point[n]}" for n in test.point),
+            "argument_names": _strings(self._arguments.values()),
+            "test_values": [point[name] for name in self.used_parameters],
+            "target_places": [places[name] for name in self.plan.targets],
+        }
 
 
-def _placeholder(logic: bool) -> str:
-    """A line that no header or name can be, as theirs have a space after the #."""
-    return f"#: {'logic' if logic else 'tables'}\n"
+def _shared(classes: set[str]) -> tuple[list[str], list[str]]:
+    """The imports and the code of these classes, as modules have them."""
+    from propagen.backends.python.pasting import (
+        LAYERS,
+        import_lines,
+        support_file,
+        with_imported,
+    )
+
+    files = {"_Calculation": "calculation", "_RealCalculation": "derived"}
+    LAYERS.setdefault("expressions", "")
+    paths = with_imported(f"expressions/{files[name]}" for name in classes)
+    return import_lines(paths).split("\n"), [support_file(path).body for path in paths]
 
 
 def _interval(state: str, text: str) -> str:
     items = interval_source(text, string, lambda n: n.replace("inf", 'float("inf")'))
     return f"{string(state)}: ({items})"
+
+
+def _strings(texts: Iterable[str]) -> str:
+    items = list(map(string, texts))
+    return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
+
+
+def _list(items: Iterable[str]) -> str:
+    return "[" + ", ".join(items) + "]"
 
 
 def _dict(items: Iterable[str]) -> str:
@@ -316,16 +366,8 @@ def _raise(message: str) -> str:
     return f"    raise ValueError({message})"
 
 
-def _total(weights: list[str]) -> str:
+def _total(weights: Sequence[str]) -> str:
     """In groups, since Python compiles a sum by recursion over its terms."""
     starts = range(0, len(weights), _LONGEST_SUM)
     groups = [" + ".join(weights[at : at + _LONGEST_SUM]) for at in starts]
     return " + ".join(f"({group})" for group in groups) if groups[1:] else groups[0]
-
-
-def _identity(size: int) -> str:
-    return f"[[float(i == j) for i in range({size})] for j in range({size})]"
-
-
-def _unpacked(names: Sequence[str]) -> str:
-    return ", ".join(names) if names[1:] else f"({names[0]},)"

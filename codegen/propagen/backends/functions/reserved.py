@@ -15,6 +15,10 @@ PYTHON_GLOBALS = _words("""
     Any Iterator Literal NoReturn OverflowError abs any bool decimal dict enumerate float
     getattr hasattr int isinstance itertools len list map math max min next numbers
     object range repr staticmethod str sum sys tuple types zip
+
+    Callable Context Decimal Fraction FINGERPRINT ImpossibleEvidence Mapping OBSERVABLES
+    STATES Sequence SimpleNamespace all annotations classmethod filter operator re set
+    sorted struct super suppress type
     """)
 
 # The language's, and then those that the file declares.
@@ -23,12 +27,14 @@ JAVASCRIPT_WORDS = _words("""
     enum eval export extends false finally for function if implements import in
     instanceof interface let new null package private protected public return static
     super switch this throw true try typeof undefined var void while with yield
-    Array Bounded Error Float64Array Infinity JSON Map Math Number Object String
+    Array BigInt BigUint64Array Bounded Error Float64Array Infinity JSON Map Math Number Object String
 
-    DEFAULTS Evidence FAINT INTERVALS Marginals ONE ParameterValues SCALE STATES Wide
-    anyOf at checked contract entriesOf evidence finding isFaint narrowed orZero
-    parameter parameters seen statesOf values valuesOf weight weights wide wideSum
-    wideWeights widened withReadings
+    DEFAULTS Evidence FINGERPRINT INTERVALS ImpossibleEvidence KNOWN_ANSWERS LABELS
+    Marginals OBSERVABLES ONE ParameterValues SCALE STATES Wide agree anyOf at checked
+    checksum contract entriesOf evidence finding inWide isFaint
+    logarithm marginals narrowed orZero parameter parameters rerun rule scale seen solved
+    statesOf values valuesOf weight weights wide wideLog wideSum wideWeights widened
+    withReadings
     """)
 
 # The keywords of C and C++, and the macros that compilers and the usual headers define.
@@ -45,21 +51,46 @@ C_WORDS = _words("""
 
     BUFSIZ EDOM EOF ERANGE FALSE HUGE_VAL INFINITY M_E M_PI NAN NDEBUG NULL TRUE complex
     errno i386 linux stderr stdin stdout unix
+
+    BIG_ENDIAN BYTE_ORDER EXIT_FAILURE EXIT_SUCCESS FP_FAST_FMA FP_ILOGB0 FP_ILOGBNAN
+    FP_INFINITE FP_NAN FP_NORMAL FP_SUBNORMAL FP_ZERO HUGE_VALF HUGE_VALL LITTLE_ENDIAN
+    MATH_ERREXCEPT MATH_ERRNO MAXFLOAT M_1_PI M_2_PI M_2_SQRTPI M_LN10 M_LN2 M_LOG10E
+    M_LOG2E M_PI_2 M_PI_4 M_SQRT1_2 M_SQRT2 RAND_MAX SNAN SNANF SNANL math_errhandling
     """)
 # What the function's body declares or calls.
 C_LOCALS = _words("""
     answer evidence exp expm1 failed log log1p memcpy memset parameters pow rows table work
     """)
-# Functions that compilers know, or that the included headers declare.
-C_LIBRARY = _words("""
-    abort abs ceil cos div erf exit floor free gamma index main nan printf puts rand
-    remainder remove round signal sin sqrt system tan time trunc y0 y1
+_MATH_FUNCTIONS = _words("""
+    acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh drem erf erfc exp
+    exp10 exp2 expm1 fabs fdim finite floor fma fmax fmin fmod frexp gamma hypot ilogb
+    isinf isnan j0 j1 jn ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround
+    modf nan nearbyint nextafter nextdown nexttoward nextup pow remainder remquo rint round
+    roundeven scalb scalbln scalbn significand sin sincos sinh sqrt tan tanh tgamma trunc
+    y0 y1 yn
     """)
+# Functions and types that compilers know, or that the included headers declare.
+C_LIBRARY = {
+    name + kind for name in _MATH_FUNCTIONS for kind in ("", "f", "l")
+} | _words(
+    """
+    double_t float_t fpclassify isfinite isgreater isgreaterequal isless islessequal
+    islessgreater isnormal issubnormal isunordered iszero signbit signgam
+
+    basename bcmp bcopy bzero ffs index locale_t memccpy memchr memcmp memmove rindex size_t
+    stpcpy stpncpy strcasecmp strcat strchr strcmp strcoll strcpy strcspn strdup strerror
+    strlen strncasecmp strncat strncmp strncpy strndup strnlen strpbrk strrchr strsep
+    strsignal strspn strstr strtok strxfrm va_arg va_copy va_end va_list va_start
+
+    abort abs div exit free main printf puts rand remove signal system time
+    """
+)
 # The file declares each of these after the function's name and an underscore.
 C_SUFFIXES = _words("""
-    ALONE APART H UNROLL add any_of bad_argument check contract defaults evidence faint_total
-    faint_weight finding impossible_evidence is_faint make marginals narrow normalize ok
-    or_zero parameters power redo select total wide widen work
+    ALONE APART H UNROLL add agree any_of any_of_whole bad_argument check checksum contract
+    defaults evidence finding fingerprint impossible_evidence is_known is_tiny known_answers
+    make marginals narrow needs_64_bit_double normalize ok or_zero parameters power redo
+    rule select self_test self_test_failed solve total wide wide_log widen work
 
     bounded b_add b_any_of b_checked b_divide b_exp b_expm1 b_log b_log1p b_mean_failure
     b_given b_multiply b_negate b_of b_power b_rounded b_subtract

@@ -4,65 +4,80 @@ import itertools
 from typing import NamedTuple
 
 from propagen.backends.functions.names import label
-from propagen.circuit.expressions import Entries
+from propagen.circuit.entries import Entries
 from propagen.circuit.question import Array
-from propagen.expressions.entries import Row
+from propagen.expressions.entries import Row, written_text
 from propagen.expressions.tree import Expression, names_in
 from propagen.network.gates import GateVariable
 from propagen.network.model import Network
-from propagen.network.parts import Variable, map_rows
+from propagen.network.parts import map_rows
 from propagen.network.unfolding import Link
 
 
 class LabelledRow(NamedTuple):
     entries: list[Expression]
-    # The parents' states.
-    labels: str
+    # The parents' states, and the row as written if it is computed in another form.
+    comment: str
 
 
 class Table(NamedTuple):
     array: Array
     title: str
     rows: list[LabelledRow]
-    # The parameters and derived values that its entries name.
+    # The distinct entries that have parameters.
+    formulas: list[Expression]
+    # The parameters and derived values that those name.
     arguments: list[str]
-    # It only spells out a gate's rule, in zeros and ones.
-    is_logic: bool
 
 
-def table(
-    array: Array, variable: Variable, network: Network, entries: Entries
-) -> Table:
-    arguments: set[str] = set()
+def table(array: Array, network: Network, entries: Entries) -> Table:
+    variable = array.variable
+    assert variable
+    formulas: dict[Expression, None] = {}
 
-    def spelt(row: Row) -> list[Expression]:
+    def spelt(row: Row) -> tuple[list[Expression], str]:
         expressions = entries.row(row)
-        if variable.parameters:
-            arguments.update(*map(names_in, expressions))
-        return expressions
+        if not variable.parameters:
+            return expressions, ""
+        formulas.update(dict.fromkeys(filter(names_in, expressions)))
+        texts = list(map(written_text, row))
+        is_respelt = not entries.respelt.isdisjoint(texts)
+        return expressions, f"written as {', '.join(texts)}" if is_respelt else ""
 
     parent_labels = [map(label, states) for states in variable.parent_states]
     labels = map(", ".join, itertools.product(*parent_labels))
-    rows = list(map(LabelledRow, map_rows(spelt, variable.rows), labels))
+    rows = [
+        LabelledRow(expressions, "; ".join(filter(None, [states, written])))
+        for (expressions, written), states in zip(
+            map_rows(spelt, variable.rows), labels
+        )
+    ]
 
     origin = network.origins.get(variable.name)
-    is_logic = origin is not None
     given = " | " + ", ".join(map(label, variable.parents)) if variable.parents else ""
     subject = f"P({label(variable.name)}{given})"
-    if isinstance(origin, Link) and not network.gates[origin.gate].at_least:
+    if isinstance(origin, Link):
         cause = "the leak" if origin.parent is None else label(origin.parent)
-        subject, is_logic = f"{label(origin.gate)}, by {cause} alone", False
+        subject = f"{label(origin.gate)}, by {cause} alone"
+    elif origin:
+        subject = f"P({label(variable.name)})"
     title = f"{subject}: {', '.join(map(label, variable.states))}"
-    return Table(array, title, rows, sorted(arguments), is_logic)
+    arguments = sorted({name for formula in formulas for name in names_in(formula)})
+    return Table(array, title, rows, list(formulas), arguments)
 
 
 def gate_rule(gate: GateVariable) -> str:
+    """A cause whose effect is certain has no table, and so the rule states it."""
     name = label(gate.name)
-    if not gate.at_least:
-        return (
-            f"{name} is a {gate.kind}: it takes the earliest state that a cause gives."
-        )
-    causes = ", ".join(
-        f"{label(parent)}={label(state)}" for parent, state in gate.causes
-    )
-    return f"{name}={label(gate.states[0])} takes at least {gate.at_least} of {causes}."
+    causes = [f"{label(parent)}={label(state)}" for parent, state in gate.causes]
+    if gate.at_least:
+        head = f"{name}={label(gate.states[0])}"
+        return f"{head} takes at least {gate.at_least} of {', '.join(causes)}."
+    effects = []
+    for cause, row in zip([*causes, "a leak"], gate.rows):
+        possible = [state for state, entry in zip(gate.states, row) if entry]
+        if len(possible) > 1:
+            effects.append(cause)
+        elif possible[0] != gate.states[-1]:
+            effects.append(f"{cause} (surely {label(possible[0])})")
+    return f"{name} is a {gate.kind} of {', '.join(effects) or 'nothing'}."

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from propagen.backends.options import BACKENDS, EXTRAS
+from propagen.backends.options import BACKENDS, EXTRAS, FUNCTION_EXTRAS
 from propagen.cli import options
 from propagen.cli.printing import print_json
 from propagen.cli.progress import Progress
@@ -35,8 +35,13 @@ from propagen.saving.safe_writes import refuse_foreign, refuse_inputs, write_all
     "--with",
     "extras",
     multiple=True,
-    metavar=",".join(EXTRAS),
-    help="Optional functions to include.",
+    metavar="EXTRA",
+    help=f"Add {', '.join(EXTRAS)} to a module; {', '.join(FUNCTION_EXTRAS)} to a function.",
+)
+@click.option(
+    "--unroll/--no-unroll",
+    default=None,
+    help="Write a function's multiplications out, or print loops. By default its size decides.",
 )
 @click.option("--numeric", is_flag=True, help="Leave out formulas.")
 @click.option("--header", metavar="TEXT", help="A comment for the top of the file.")
@@ -59,6 +64,7 @@ def command(
     backend: str | None,
     function: str | None,
     extras: tuple[str, ...],
+    unroll: bool | None,
     numeric: bool,
     header: str | None,
     support: Path | None,
@@ -79,6 +85,7 @@ def command(
         from propagen.project.project_file import read_project
 
         of_file = [output, backend, function, extras, numeric, header, support]
+        of_file.append(unroll is not None)
         of_question = [targets, observables, given, findings_files]
         if any(of_file) or any(of_question) or model != ModelOptions():
             raise click.UsageError(
@@ -103,6 +110,7 @@ def command(
         header=header,
         support=support,
         function=function,
+        unroll=unroll,
         given=given,
         findings=findings_files,
     )
@@ -147,4 +155,7 @@ def _contents(modules: list[Module]) -> dict[Path, bytes]:
         if files[module.output].would_gain_from_numpy:
             how = 'backend = "numpy"' if module.place else "--backend numpy"
             note(f"{module.output} would run much faster with {how}")
+        if files[module.output].would_gain_from_unrolling:
+            how = "unroll = true" if module.place else "--unroll"
+            note(f"{module.output} would run much faster with {how}, in a longer file")
     return {path: built.text.encode() for path, built in files.items()}
