@@ -52,7 +52,7 @@ def test_the_ending_implies_mathematica(cli):
         ("-o f.py --support v1.2/s.py", "cannot import"),
         ("-o f.py --support class.py", "cannot import"),
         ("-o f.py --support support", "cannot import"),
-        ("-o f.c --with sessions", "`with` is for Python modules"),
+        ("-o f.c --with sessions", "`with` sessions is for Python modules"),
         ("-o f.mjs --numeric", "`numeric` is for Python modules"),
         ("-o f.py --function f --support s.py", "`support` is for Python modules"),
         ("-o f.py --function f --backend numpy", "writes no functions"),

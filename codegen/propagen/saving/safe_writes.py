@@ -6,8 +6,8 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from propagen.backends.options import MARKER
 from propagen.errors import InputError, Place
+from propagen.saving.marker import MARKER
 from propagen.saving.termination import cleaned_up_by
 
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"

@@ -13,7 +13,7 @@ from propagen.backends.functions.self_test import SelfTest, self_test
 from propagen.backends.functions.tables import LabelledRow, gate_rule, table
 from propagen.backends.jinja import environment
 from propagen.backends.labels import intervals
-from propagen.backends.options import MARKER, Options
+from propagen.backends.options import Options
 from propagen.backends.sections import heading
 from propagen.circuit.circuit import Language, make_circuit
 from propagen.circuit.decisions import decisions_for_evidence
@@ -31,6 +31,7 @@ from propagen.expressions.text import FUNCTIONS, expression_text
 from propagen.expressions.tree import Expression, Operation, has_operation, names_in
 from propagen.identifiers import UniqueNames, identifier
 from propagen.planner.plan import Plan
+from propagen.saving.marker import MARKER
 
 T = TypeVar("T")
 

@@ -10,7 +10,10 @@ from propagen.backends.functions.reserved import PYTHON_GLOBALS, PYTHON_WORDS
 from propagen.backends.functions.self_test import SelfTest
 from propagen.backends.labels import interval_source
 from propagen.backends.options import Options
+from propagen.backends.python.imports import import_lines
 from propagen.backends.python.literals import string
+from propagen.backends.python.pasting import LAYERS, Pasting
+from propagen.backends.python.support_code import SupportName
 from propagen.circuit.circuit import SAFE, Language
 from propagen.circuit.decisions import NeededDecision
 from propagen.expressions.computation import is_polynomial
@@ -22,6 +25,10 @@ _LONGEST_SUM = 256
 # No header or name can be this line, as theirs have a space after the #.
 _TABLES = "#: tables\n"
 _LIBRARIES = ("decimal", "itertools", "math", "numbers", "struct", "sys")
+_SHARED_CLASSES = {
+    "_Calculation": "expressions/calculation",
+    "_RealCalculation": "expressions/derived",
+}
 _ENTRY_CALLS: dict[Operation, str] = {
     "or_zero": "_or_zero({}, {})",
     "any_of": "_any_of({}, {})",
@@ -331,17 +338,10 @@ class PythonPrinter(PythonStatements):
 
 def _shared(classes: set[str]) -> tuple[list[str], list[str]]:
     """The imports and the code of these classes, as modules have them."""
-    from propagen.backends.python.pasting import (
-        LAYERS,
-        import_lines,
-        support_file,
-        with_imported,
-    )
-
-    files = {"_Calculation": "calculation", "_RealCalculation": "derived"}
-    LAYERS.setdefault("expressions", "")
-    paths = with_imported(f"expressions/{files[name]}" for name in classes)
-    return import_lines(paths).split("\n"), [support_file(path).body for path in paths]
+    roots = [SupportName(_SHARED_CLASSES[name], name) for name in sorted(classes)]
+    pasting = Pasting(roots, ["precise", "probability", "value", "wide_probability"])
+    imports = import_lines(pasting.taken_by(LAYERS)).split("\n")
+    return imports, [section.body for section in pasting.sections()]
 
 
 def _interval(state: str, text: str) -> str:
