@@ -4,7 +4,6 @@ import dataclasses
 import decimal
 import functools
 import graphlib
-import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -129,9 +128,12 @@ def utility_rows(utility: UtilityTable) -> list[Row]:
 
 def first_parent_fastest(rows: Sequence[T], parent_states: Sequence[Labels]) -> list[T]:
     """A table's rows in pyAgrum's order."""
-    by_labels = dict(zip(itertools.product(*parent_states), rows))
-    order = itertools.product(*reversed(parent_states))
-    return [by_labels[labels[::-1]] for labels in order]
+    positions = [0]
+    stride = len(rows)
+    for states in parent_states:
+        stride //= len(states)
+        positions = [at + k * stride for k in range(len(states)) for at in positions]
+    return [rows[at] for at in positions]
 
 
 def row_text(row: Row, separator: str = " ") -> str:
