@@ -24,7 +24,7 @@ from propagen.text.numbers import distinct_texts
 
 # A comment on a pull request has a limited length.
 MAX_MARKDOWN_ROWS = 100
-_LONGEST_NUMBER = 14
+_LONGEST_NUMBER = 12
 _NUMBER = re.compile(r"-?[0-9]{1,300}(\.[0-9]+|/[0-9]+)?(e-[0-9]+)?")
 
 
