@@ -42,7 +42,7 @@ def _sympy_seconds(
 ) -> float:
     """The paper's section 4: expressions through every message, expanded at each."""
     model = module._MODEL
-    algebra, values = module._Algebra(model), {module._ONE: module._Factor((), [1])}
+    algebra, values = module._Lists(model.sizes), {module._ONE: module._Factor((), [1])}
     for table, (name, variable) in enumerate(network.variables.items()):
         entries = [
             sympy.sympify(entry if evidence.get(name, state) == state else 0)

@@ -33,15 +33,21 @@ def chosen(names: list[str]) -> list[str]:
     return wanted.split(",") if wanted else names
 
 
-def public_file(name: str) -> Path:
+def data_folder() -> Path:
     folder = os.environ.get("PROPAGEN_TEST_DATA")
     if not folder:
         sys.exit("set PROPAGEN_TEST_DATA to the folder that holds networks/")
-    return Path(folder, "networks", f"{name}.bif.gz")
+    return Path(folder)
+
+
+def public_file(name: str) -> Path:
+    return data_folder() / "networks" / f"{name}.bif.gz"
 
 
 @functools.cache
 def network_named(name: str) -> Network:
+    if name.startswith("published/"):
+        return propagen.read(data_folder() / f"{name}.bif.gz")
     if "-" not in name:
         return propagen.read(public_file(name))
     kind, size = name.split("-")
@@ -71,11 +77,13 @@ def evidence_cases(
 
     "leaves": a new half of the leaves each time. "fixed": the same half each time.
     "any": a new tenth of all variables. "few": three leaves.
+    "quarter": a new quarter of all variables.
     """
     network, chance = network_named(name), random.Random(f"{name} {pattern}")
-    pool = list(network.variables) if pattern == "any" else leaves(network)
+    share = {"any": 10, "quarter": 4}.get(pattern)
+    pool = list(network.variables) if share else leaves(network)
     pool = [variable for variable in pool if variable != never]
-    size = math.ceil(len(pool) / (10 if pattern == "any" else 2))
+    size = math.ceil(len(pool) / (share or 2))
     size = min(3, size) if pattern == "few" else size
     sample, observed, cases = sampler(network, chance), chance.sample(pool, size), []
     while len(cases) < count:

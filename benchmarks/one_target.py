@@ -8,9 +8,9 @@ from .rival import Query
 
 
 def run() -> None:
-    compare(["leaves", "few", "any"], _queries)
+    compare(["leaves", "few", "any"], one_target_queries)
 
 
-def _queries(name: str, cases: list[networks.Evidence]) -> list[Query]:
+def one_target_queries(name: str, cases: list[networks.Evidence]) -> list[Query]:
     chance, names = random.Random(name), networks.network_named(name).variables
     return [(e, [chance.choice([n for n in names if n not in e])]) for e in cases]

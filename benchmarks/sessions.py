@@ -134,11 +134,11 @@ def _session(module: ModuleType) -> Callable[[Query], Any]:
 
 
 def _multiplications(module: ModuleType, way: Any, script: list[Query]) -> int:
-    algebra, counts = module._ENGINE.algebra(False), []
+    algebra, counts = module._ENGINE.leaves(False).algebra, []
     multiply = algebra.multiply
 
     def counting(left: Any, right: Any, kept: Any) -> Any:
-        counts.append(algebra.model.size({*left.scope, *right.scope}))
+        counts.append(module._MODEL.size({*left.scope, *right.scope}))
         return multiply(left, right, kept)
 
     algebra.multiply = counting

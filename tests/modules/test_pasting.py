@@ -25,7 +25,9 @@ def test_every_folder_is_a_layer():
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_just_what_its_docstring_allows(layer):
     docstring = (FOLDER / layer / "__init__.py").read_text()
-    allowed = re.search(r"(?s)May import: (.*)\.", docstring)[1].replace(",", "").split()
+    allowed = (
+        re.search(r"(?s)May import: (.*)\.", docstring)[1].replace(",", "").split()
+    )
     files = [support_file(path) for path in FILES if layer_of(path) == layer]
     names = [one for file in files for one in file.imports.values()]
     imported = {layer_of(one.file) for one in names if isinstance(one, SupportName)}

@@ -1,5 +1,6 @@
 """Which Python back end suits a plan."""
 
+from propagen.backends.python.evaluators import estimated_microseconds
 from propagen.planner.plan import Plan
 
 # Measured: around here, all marginals take about as long with either back end.
@@ -13,6 +14,22 @@ def numpy_is_much_faster(plan: Plan) -> bool:
     multiplications = plan.cost.multiplications
     has_large_cliques = multiplications > 100 * len(plan.cliques)
     return multiplications > 5 * _BREAK_EVEN_MULTIPLICATIONS and has_large_cliques
+
+
+def backend_estimates(plan: Plan) -> str:
+    """How long all marginals take with each back end, to one digit."""
+    python, numpy = (estimated_microseconds(plan, name) for name in ("python", "numpy"))
+    return (
+        f"all marginals take about {_duration(python)} with the python back end, "
+        f"and {_duration(numpy)} with numpy"
+    )
+
+
+def _duration(microseconds: float) -> str:
+    milliseconds = float(f"{microseconds / 1000:.1g}")
+    return (
+        f"{milliseconds:g} ms" if milliseconds < 1000 else f"{milliseconds / 1000:g} s"
+    )
 
 
 def quickest_backend(plan: Plan) -> str:

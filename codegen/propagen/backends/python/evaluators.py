@@ -20,6 +20,8 @@ LONG_FORMULA = 50
 
 # Microseconds that pruning spends on a table, apart from its arithmetic.
 _TABLE_TIME, _REORDERED_TABLE_TIME = 9.0, 20.0
+# Microseconds for reading arguments, for each marginal, and for a product in a list.
+_CALL_TIME, _VARIABLE_TIME, _UNLISTED_PRODUCT_TIME = 10.0, 0.7, 0.06
 
 
 class _Speeds(NamedTuple):
@@ -82,6 +84,15 @@ def sweep_costs(plan: Plan, backend: str) -> SweepCosts:
     # A few targets take about a third of the steps.
     times = (_sweep_time(plan, backend, share) for share in (1 / 3, 1))
     return SweepCosts(*(round(time / table) for time in times))
+
+
+def estimated_microseconds(plan: Plan, backend: str) -> float:
+    """Of all marginals, if no entry is 0."""
+    calling = _CALL_TIME + _VARIABLE_TIME * len(plan.targets)
+    sweep = sweep_backend(plan, backend)
+    if sweep is None:
+        return calling + _UNLISTED_PRODUCT_TIME * products(plan)
+    return calling + _sweep_time(plan, sweep)
 
 
 def _sweep_time(plan: Plan, backend: str, share: float = 1) -> float:
