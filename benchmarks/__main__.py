@@ -6,7 +6,8 @@ import sys
 BENCHMARKS = [
     *("marginals", "one_target", "sessions", "batch", "analysis", "formulas"),
     *("storm", "processes", "scaling", "limits", "reading", "scoring", "functions"),
-    *("fixed_target", "diagnosis", "reach", "bounds"),
+    *("fixed_target", "diagnosis", "reach", "bounds", "published", "fitting"),
+    *("decisions", "fault_trees"),
 ]
 
 chosen = sys.argv[1:] or BENCHMARKS

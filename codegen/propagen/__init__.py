@@ -40,11 +40,16 @@ _LAZY = {
 if TYPE_CHECKING:
     from propagen.project.checking import check
     from propagen.tasks.bounds.bounding import bounds
+    from propagen.tasks.decide.deciding import decide
+    from propagen.tasks.decide.saving import decided
     from propagen.tasks.diagnose.diagnosis import diagnose
     from propagen.tasks.diff.data import diff
     from propagen.tasks.explain.data import explain
+    from propagen.tasks.fit.fitting import fit
+    from propagen.tasks.fit.result import fitted
     from propagen.tasks.query.library import query
     from propagen.tasks.report.building import make_report
+    from propagen.tasks.sample.library import sample
     from propagen.tasks.score.library import score
     from propagen.tasks.sensitivity.ranking import sensitivity
     from propagen.tasks.tune.saving import tuned
@@ -84,9 +89,13 @@ __all__ = [
     "Utility",
     "bounds",
     "check",
+    "decide",
+    "decided",
     "diagnose",
     "diff",
     "explain",
+    "fit",
+    "fitted",
     "from_pgmpy",
     "from_pyagrum",
     "generate",
@@ -95,6 +104,7 @@ __all__ = [
     "query",
     "read",
     "read_findings",
+    "sample",
     "score",
     "sensitivity",
     "to_pgmpy",
