@@ -3,7 +3,7 @@
 // Bayesian network asia.bif.
 //
 // Memory: 288 bytes of tables, 16 bytes in triage_marginals, and at most
-// about 536 bytes of stack.
+// about 512 bytes of stack and 2,656 bytes of code.
 
 #ifndef triage_H
 #define triage_H
@@ -98,8 +98,6 @@ static inline int triage(const triage_evidence *evidence, triage_marginals *answ
     const double sum_asia_no =
         triage_P_asia[0][0] * triage_P_tub[0][1] +
         triage_P_asia[0][1] * triage_P_tub[1][1];
-    // sum_tub, over either, lung
-    const double sum_tub_y_y = sum_asia_yes + sum_asia_no;
     const double from_xray_yes = evidence->xray ? triage_P_xray[0][evidence->xray - 1] : 1.0;
     const double from_xray_no = evidence->xray ? triage_P_xray[1][evidence->xray - 1] : 1.0;
     // from_dysp, over bronc, either
@@ -123,8 +121,6 @@ static inline int triage(const triage_evidence *evidence, triage_marginals *answ
     const double potential_either_n_y = triage_P_smoke[0][0] * triage_P_lung[0][1];
     const double potential_either_n_n = triage_P_smoke[0][1] * triage_P_lung[1][1];
     // sum_either, over lung, smoke
-    const double sum_either_y_y = sum_tub_y_y * with_xray_y_y;
-    const double sum_either_y_n = sum_tub_y_y * with_xray_y_n;
     const double sum_either_n_y = sum_asia_yes * with_xray_y_y + sum_asia_no * with_xray_n_y;
     const double sum_either_n_n = sum_asia_yes * with_xray_y_n + sum_asia_no * with_xray_n_n;
     const double seen_smoke_yes = !evidence->smoke || evidence->smoke == 1 ? 1.0 : 0.0;
@@ -134,7 +130,7 @@ static inline int triage(const triage_evidence *evidence, triage_marginals *answ
     const double if_smoke_y_n = potential_either_y_n * seen_smoke_no;
     const double if_smoke_n_y = potential_either_n_y * seen_smoke_yes;
     const double if_smoke_n_n = potential_either_n_n * seen_smoke_no;
-    const double marginal_lung_yes = if_smoke_y_y * sum_either_y_y + if_smoke_y_n * sum_either_y_n;
+    const double marginal_lung_yes = if_smoke_y_y * with_xray_y_y + if_smoke_y_n * with_xray_y_n;
     const double marginal_lung_no = if_smoke_n_y * sum_either_n_y + if_smoke_n_n * sum_either_n_n;
     const double weights_lung[] = {marginal_lung_yes, marginal_lung_no};
     failed |= triage_total(weights_lung, 2) <= 0;

@@ -16,11 +16,13 @@
  * }} Marginals
  */
 
-const STATES = new Map([
-    ["dysp", ["yes", "no"]],
-    ["smoke", ["yes", "no"]],
-    ["xray", ["yes", "no"]],
-]);
+export const STATES = /** @type {const} */ ({
+    dysp: ["yes", "no"],
+    lung: ["yes", "no"],
+    smoke: ["yes", "no"],
+    xray: ["yes", "no"],
+});
+export const OBSERVABLES = /** @type {const} */ (["dysp", "smoke", "xray"]);
 
 // --- Probability tables --------------------------------------------------------------
 
@@ -65,6 +67,11 @@ const P_xray = [
 
 // --- Support code --------------------------------------------------------------------
 
+export class ImpossibleEvidence extends Error {}
+
+/** @type {Map<string, string[]>} A copy, so that a caller may sort STATES. */
+const LABELS = new Map(OBSERVABLES.map((name) => [name, Array.from(STATES[name])]));
+
 /** @param {unknown} given */
 function entriesOf(given = {}) {
     if (given !== null && Object.prototype.toString.call(given) !== "[object Object]")
@@ -72,15 +79,11 @@ function entriesOf(given = {}) {
     return Object.entries(given ?? {});
 }
 
-/**
- * The code of each observed state. They count from 1, as 0 is unobserved.
- * @param {unknown} evidence
- */
+/** @type {(evidence: unknown) => Map<string, number>} The states' codes, which count from 1. */
 function statesOf(evidence) {
-    /** @type {Map<string, number>} */
     const seen = new Map();
     for (const [name, label] of entriesOf(evidence)) {
-        const states = STATES.get(name);
+        const states = LABELS.get(name);
         if (!states) throw new Error(`unknown observable "${name}"`);
         if (label === undefined || label === null) continue;
         if (!states.includes(label))
@@ -95,8 +98,6 @@ function statesOf(evidence) {
 // What no argument reaches is computed once.
 const sum_asia_yes = P_asia[0][0] * P_tub[0][0] + P_asia[0][1] * P_tub[1][0];
 const sum_asia_no = P_asia[0][0] * P_tub[0][1] + P_asia[0][1] * P_tub[1][1];
-// sum_tub, over either, lung
-const sum_tub_y_y = sum_asia_yes + sum_asia_no;
 // potential_either, over lung, smoke
 const potential_either_y_y = P_smoke[0][0] * P_lung[0][0];
 const potential_either_y_n = P_smoke[0][1] * P_lung[1][0];
@@ -104,7 +105,7 @@ const potential_either_n_y = P_smoke[0][0] * P_lung[0][1];
 const potential_either_n_n = P_smoke[0][1] * P_lung[1][1];
 
 /**
- * Each target's probabilities, by state. Throws if the evidence is impossible.
+ * Each target's probabilities, by state. Throws ImpossibleEvidence.
  * @param {Evidence} [evidence]
  * @returns {Marginals}
  */
@@ -131,8 +132,6 @@ export function triage(evidence) {
     const with_xray_n_y = sum_bronc_n_y * from_xray_no;
     const with_xray_n_n = sum_bronc_n_n * from_xray_no;
     // sum_either, over lung, smoke
-    const sum_either_y_y = sum_tub_y_y * with_xray_y_y;
-    const sum_either_y_n = sum_tub_y_y * with_xray_y_n;
     const sum_either_n_y = sum_asia_yes * with_xray_y_y + sum_asia_no * with_xray_n_y;
     const sum_either_n_n = sum_asia_yes * with_xray_y_n + sum_asia_no * with_xray_n_n;
     const seen_smoke_yes = !state_smoke || state_smoke === 1 ? 1 : 0;
@@ -142,9 +141,9 @@ export function triage(evidence) {
     const if_smoke_y_n = potential_either_y_n * seen_smoke_no;
     const if_smoke_n_y = potential_either_n_y * seen_smoke_yes;
     const if_smoke_n_n = potential_either_n_n * seen_smoke_no;
-    const marginal_lung_yes = if_smoke_y_y * sum_either_y_y + if_smoke_y_n * sum_either_y_n;
+    const marginal_lung_yes = if_smoke_y_y * with_xray_y_y + if_smoke_y_n * with_xray_y_n;
     const marginal_lung_no = if_smoke_n_y * sum_either_n_y + if_smoke_n_n * sum_either_n_n;
     const total_lung = marginal_lung_yes + marginal_lung_no;
-    if (total_lung <= 0) throw new Error("the evidence is impossible");
+    if (total_lung <= 0) throw new ImpossibleEvidence("the evidence is impossible");
     return { lung: { yes: marginal_lung_yes / total_lung, no: marginal_lung_no / total_lung } };
 }

@@ -7,11 +7,13 @@ from typing import Any, Literal, NoReturn
 
 # --- Variables and parameters ---------------------------------------------------------
 
-_CODES: dict[str, dict[str | None, int]] = {
-    "dysp": {None: 0, "yes": 1, "no": 2},
-    "smoke": {None: 0, "yes": 1, "no": 2},
-    "xray": {None: 0, "yes": 1, "no": 2},
+STATES = {
+    "dysp": ("yes", "no"),
+    "lung": ("yes", "no"),
+    "smoke": ("yes", "no"),
+    "xray": ("yes", "no"),
 }
+OBSERVABLES = ("dysp", "smoke", "xray")
 
 # --- Probability tables ---------------------------------------------------------------
 
@@ -59,6 +61,13 @@ P_xray = [
 # --- Support code ---------------------------------------------------------------------
 
 
+class ImpossibleEvidence(ValueError): ...
+
+
+# The code of each state. They count from 1, as 0 is unobserved.
+_CODES = {x: {s: at for at, s in enumerate((None, *STATES[x]))} for x in OBSERVABLES}
+
+
 def _unknown_state(*labels: object) -> ValueError:
     given = dict(zip(_CODES, labels))
     name = next(name for name in given if given[name] not in list(_CODES[name]))
@@ -66,30 +75,21 @@ def _unknown_state(*labels: object) -> ValueError:
     return ValueError(f"unknown state {given[name]!r} of {name!r}; use {choices}")
 
 
-def _columns(rows: list[Any]) -> list[tuple[float, ...]]:
-    """By a state's code: ones if unobserved, and otherwise the state's column."""
-    return [(1.0,) * len(rows), *zip(*rows)]
-
-
 # --- Messages -------------------------------------------------------------------------
 
 # What no argument reaches is computed once.
-P_bronc_y_y = P_bronc[0][0]
-P_bronc_y_n = P_bronc[0][1]
-P_bronc_n_y = P_bronc[1][0]
-P_bronc_n_n = P_bronc[1][1]
+P_bronc_y_y, P_bronc_y_n = P_bronc[0]
+P_bronc_n_y, P_bronc_n_n = P_bronc[1]
 sum_asia_yes = P_asia[0][0] * P_tub[0][0] + P_asia[0][1] * P_tub[1][0]
 sum_asia_no = P_asia[0][0] * P_tub[0][1] + P_asia[0][1] * P_tub[1][1]
-# sum_tub, over either, lung
-sum_tub_y_y = sum_asia_yes + sum_asia_no
 # potential_either, over lung, smoke
 potential_either_y_y = P_smoke[0][0] * P_lung[0][0]
 potential_either_y_n = P_smoke[0][1] * P_lung[1][0]
 potential_either_n_y = P_smoke[0][0] * P_lung[0][1]
 potential_either_n_n = P_smoke[0][1] * P_lung[1][1]
-from_xray_by_state = _columns(P_xray)
-from_dysp_by_state = _columns(P_dysp)
-seen_smoke_by_state = _columns([[float(i == j) for i in range(2)] for j in range(2)])
+_columns_P_xray: list[Any] = [(1.0,) * 2, *zip(*P_xray)]
+_columns_P_dysp: list[Any] = [(1.0,) * 4, *zip(*P_dysp)]
+_seen_of_2: list[Any] = [(1.0, 1.0), (1.0, 0.0), (0.0, 1.0)]
 
 
 def triage(
@@ -109,9 +109,9 @@ def triage(
     except (KeyError, TypeError):
         raise _unknown_state(dysp, smoke, xray) from None
 
-    from_xray_yes, from_xray_no = from_xray_by_state[state_xray]
+    from_xray_yes, from_xray_no = _columns_P_xray[state_xray]
     # from_dysp, over bronc, either
-    from_dysp_y_y, from_dysp_y_n, from_dysp_n_y, from_dysp_n_n = from_dysp_by_state[
+    from_dysp_y_y, from_dysp_y_n, from_dysp_n_y, from_dysp_n_n = _columns_P_dysp[
         state_dysp
     ]
     # sum_bronc, over either, smoke
@@ -125,22 +125,20 @@ def triage(
     with_xray_n_y = sum_bronc_n_y * from_xray_no
     with_xray_n_n = sum_bronc_n_n * from_xray_no
     # sum_either, over lung, smoke
-    sum_either_y_y = sum_tub_y_y * with_xray_y_y
-    sum_either_y_n = sum_tub_y_y * with_xray_y_n
     sum_either_n_y = sum_asia_yes * with_xray_y_y + sum_asia_no * with_xray_n_y
     sum_either_n_n = sum_asia_yes * with_xray_y_n + sum_asia_no * with_xray_n_n
-    seen_smoke_yes, seen_smoke_no = seen_smoke_by_state[state_smoke]
+    seen_smoke_yes, seen_smoke_no = _seen_of_2[state_smoke]
     # if_smoke, over lung, smoke
     if_smoke_y_y = potential_either_y_y * seen_smoke_yes
     if_smoke_y_n = potential_either_y_n * seen_smoke_no
     if_smoke_n_y = potential_either_n_y * seen_smoke_yes
     if_smoke_n_n = potential_either_n_n * seen_smoke_no
-    marginal_lung_yes = if_smoke_y_y * sum_either_y_y + if_smoke_y_n * sum_either_y_n
+    marginal_lung_yes = if_smoke_y_y * with_xray_y_y + if_smoke_y_n * with_xray_y_n
     marginal_lung_no = if_smoke_n_y * sum_either_n_y + if_smoke_n_n * sum_either_n_n
 
     total_lung = marginal_lung_yes + marginal_lung_no
     if not total_lung:
-        raise ValueError("the evidence is impossible")
+        raise ImpossibleEvidence("the evidence is impossible")
     return {
         "lung": {
             "yes": marginal_lung_yes / total_lung,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from propagen.backends.comments import comment_lines
 from propagen.backends.jinja import environment
 from propagen.backends.labels import intervals, null_states
-from propagen.backends.options import MARKER, Options
+from propagen.backends.options import Options
 from propagen.backends.python import imports, messages, tables
 from propagen.backends.python.assembly import Assembly
 from propagen.backends.python.limits import check_memory, check_text
@@ -15,6 +15,7 @@ from propagen.backends.python.support_code import Import, SupportName
 from propagen.backends.python.wrapping import Wrapper
 from propagen.backends.sections import heading
 from propagen.planner.plan import Plan
+from propagen.saving.marker import MARKER
 
 _OWN_NAMES = ("Evidence", "OBSERVABLES", "PARAMETERS", "TARGETS", "VARIABLES")
 _SHARED_LAYERS = LAYERS.keys() - {"api"}

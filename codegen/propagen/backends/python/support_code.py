@@ -45,10 +45,6 @@ class SupportFile(NamedTuple):
     definitions: dict[str, Definition]
     imports: dict[str, SupportName | Import]
 
-    @property
-    def body(self) -> str:
-        return "\n".join(p.text for d in self.definitions.values() for _, p in d.pieces)
-
 
 @functools.cache
 def support_file(path: str) -> SupportFile:
