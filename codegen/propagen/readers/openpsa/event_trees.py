@@ -43,13 +43,15 @@ class EventTree:
             branch = self._parts["branch"][name]
             reached = any_of(self._paths["branch", name])
             self._walk(branch, [self._logic.literal(reached, self._name, branch.place)])
-        sequences = self._parts["sequence"]
-        for name, sequence in sequences.items():
+        sequences = []
+        for name, sequence in self._parts["sequence"].items():
             collected = list(map(self._collected, content(sequence)))
             reached = all_of([any_of(self._paths["sequence", name]), *collected])
-            self._logic.define(name, reached, sequence.place)
-        any_sequence = any_of(list(map(Literal, sequences)))
-        self._logic.define(self._name, any_sequence, self._element.place)
+            variable = self._logic.free_name(name, f"{self._name}.{name}", sequence)
+            self._logic.define(variable, reached, sequence.place)
+            sequences.append(Literal(variable))
+        whole = self._logic.free_name(self._name, f"{self._name}.any", self._element)
+        self._logic.define(whole, any_of(sequences), self._element.place)
 
     def _walk(self, branch: Element, before: list[Term]) -> None:
         *instructions, end = arguments(branch)

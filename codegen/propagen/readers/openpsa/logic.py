@@ -110,6 +110,14 @@ class Logic:
         self._draft.claim(node.name, line)
         self._draft.nodes.append(node)
 
+    def free_name(self, name: str, otherwise: str, element: Element) -> str:
+        """Sequences and event trees have name spaces of their own, and variables do not."""
+        if name not in self._draft.states:
+            return name
+        message = f"the name {name!r} is taken, so this variable is {otherwise!r}"
+        self._draft.remark(message, element.line)
+        return otherwise
+
     def literal(self, term: Term, owner: str, place: Place) -> Literal:
         if isinstance(term, Literal):
             return term
