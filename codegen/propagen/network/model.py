@@ -197,6 +197,12 @@ class Network:
             changes.append(dataclasses.replace(old, value=value, range=interval))
         return self._with_parameters(with_changes(self._parameters, changes))
 
+    def with_derived_as_symbols(self) -> "Network":
+        """Each derived parameter becomes an ordinary one, with its range and no value."""
+        derived = [p for p in self._parameters.values() if p.formula]
+        symbols = {p.name: Parameter(p.name, None, p.range) for p in derived}
+        return self._with_parameters(self._parameters | symbols)
+
     def with_intervention(self, do: Mapping[str, object]) -> "Network":
         """Set variables from outside, so that their parents no longer bear on them."""
         return self.services.intervened(self, do)

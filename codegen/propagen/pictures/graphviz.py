@@ -6,9 +6,9 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from propagen.backends.options import MARKER
 from propagen.errors import InputError, Place
 from propagen.pictures.image_marks import marked_png, marked_svg
+from propagen.saving.marker import MARKER
 from propagen.tasks.explain.explanation import Explanation
 from propagen.text.names import abridged, printable
 
