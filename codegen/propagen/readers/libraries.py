@@ -64,9 +64,8 @@ def _unrolled(model: Any, slices: int) -> list[Declaration]:
         if node not in cpds and not looks_back:
             node = name, 1 - node[1]
         cpd = _table(cpds, node)
-        parents = [
-            f"{p[0]}_{index + p[1] - node[1]}" for p in _pgmpy_parents(model, cpd)
-        ]
+        shift = index - node[1]
+        parents = [f"{p[0]}_{p[1] + shift}" for p in _pgmpy_parents(model, cpd)]
         tables[f"{name}_{index}"] = cpd, parents
     states = {name: own_states(cpd) for name, (cpd, _) in tables.items()}
     return [
@@ -98,9 +97,8 @@ def _pgmpy_node(
     labels = parent_labels(cpd, name, {parent: states[parent] for parent in parents})
     if _is_noisy_or(cpd):
         causes = [(parent, own[0]) for parent, own in zip(parents, labels)]
-        return NoisyOr(
-            name, own_states(cpd), dict(zip(causes, cpd.prob_values.tolist()))
-        )
+        strengths = dict(zip(causes, cpd.prob_values.tolist()))
+        return NoisyOr(name, own_states(cpd), strengths)
     table = _labelled(labels, cpd.get_values().T.tolist())
     return Node(name, own_states(cpd), table, parents)
 

@@ -24,9 +24,8 @@ def to_pgmpy(network: Network) -> Any:
             "put a Node in its place"
         )
     if network.utilities:
-        note(
-            f"pgmpy has no utilities, so they are left out: {abridged(tuple(network.utilities), 5)}"
-        )
+        names = abridged(tuple(network.utilities), 5)
+        note(f"pgmpy has no utilities, so they are left out: {names}")
     variables = numeric_variables(network.without_utilities())
     _note_bounds(variables)
     model = importlib.import_module("pgmpy.models").DiscreteBayesianNetwork()

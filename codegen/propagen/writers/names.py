@@ -71,13 +71,11 @@ def respelt(
     states = {v.name: _distinct(v.states, spellings.state) for v in variables}
     changes = []
     for name, written in names.items():
-        pairs = [
-            (None, name, written),
-            *((s, s, w) for s, w in states.get(name, {}).items()),
-        ]
+        if written != name:
+            changes.append(Respelt(variable=name, state=None, written=written))
         changes += [
-            Respelt(variable=name, state=state, written=new)
-            for state, old, new in pairs
+            Respelt(variable=name, state=old, written=new)
+            for old, new in states.get(name, {}).items()
             if old != new
         ]
 
