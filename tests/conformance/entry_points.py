@@ -69,7 +69,9 @@ def _outcome(ask, subject, question):
     try:
         return ask(subject, question)
     except ValueError as error:
-        if re.search("impossible|probability zero|denominator is 0", str(error)):
+        if re.search(
+            "impossible|probability zero|denominator is 0|no values were", str(error)
+        ):
             return IMPOSSIBLE
         return Outcome(error=str(error))
 
@@ -254,8 +256,8 @@ def diff(network, question):
     old = propagen.Network(nodes, normalize=True)
     new = network.with_values(question.parameters)
     found = propagen.diff(old, new, None, question.evidence, top=None)
-    if found["impossible"]:
-        return IMPOSSIBLE
+    if found["not_compared"]:
+        raise ValueError(found["not_compared"])
     moves = found["marginals"]
     return Outcome({one["variable"]: {one["state"]: one["new"]} for one in moves})
 

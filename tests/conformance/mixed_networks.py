@@ -52,9 +52,14 @@ class Truth(NamedTuple):
 
 
 def _exactly(method):
-    def wrapper(*arguments):
-        with decimal.localcontext(EXACT):
-            return method(*arguments)
+    """With all the digits, and only once."""
+
+    def wrapper(sample, *arguments):
+        key = repr(arguments)
+        if key not in sample.known:
+            with decimal.localcontext(EXACT):
+                sample.known[key] = method(sample, *arguments)
+        return sample.known[key]
 
     return wrapper
 
@@ -74,6 +79,7 @@ class Sample:
         self.defaults = {p.name: DEFAULTS[p.name] for p in declared if not p.formula}
         self.questions = [self._question(point) for point in POINTS * 2]
         self._worlds = functools.cache(self._list_worlds)
+        self.known = {}
 
     def _entry(self):
         return self._random.choice(self._random.choice(self._kinds))

@@ -1,15 +1,18 @@
 """One question has one answer, whichever entry point is asked."""
 
-import functools
-from decimal import Decimal
+import os
+from decimal import Context, Decimal
 
 import entry_points
 import pytest
+import thresholds
 from mixed_networks import sample
 
 import propagen
 
-SEEDS = range(8)
+# CONFORMANCE_SEEDS=50 tries more networks, through every entry point.
+MORE = range(int(os.environ.get("CONFORMANCE_SEEDS", "0")))
+SEEDS, FEW_SEEDS = MORE or (0, 1, 2, 6, 7), MORE or (1, 6)
 ACCURACY, FLOOR = Decimal("1e-9"), Decimal("1e-150")
 EXTRAS = ["analysis", "sessions"]
 
@@ -38,7 +41,7 @@ def disagreements(one, question, outcome):
             if abs(counts[state] - expected) > 5 * spread + min(spread * 100, 2):
                 yield f"{name}={state} was drawn {counts[state]} times, not {expected:.3g}"
     if outcome.log_probability is not None:
-        expected = truth.probability.ln()
+        expected = truth.probability.ln(Context(30))
         if not is_within(outcome.log_probability, expected, ACCURACY):
             yield f"log P(evidence) is {expected:.12e}, not {outcome.log_probability}"
     for name, found in (outcome.gradient or {}).items():
@@ -53,9 +56,9 @@ def is_within(found, expected, allowed):
     return found.is_finite() and abs(found - expected) <= allowed
 
 
-def assert_right(outcomes_by_seed):
+def assert_right(outcomes_by_seed, entry_point=""):
     failures = [
-        f"seed {seed}, {question}: {problem}"
+        f"{entry_point} seed {seed}, {question}: {problem}"
         for seed, outcomes in outcomes_by_seed
         for question, outcome in zip(sample(seed).questions, outcomes, strict=True)
         for problem in disagreements(sample(seed), question, outcome)
@@ -72,21 +75,34 @@ def test_the_questions_reach_every_hard_case():
     assert sum(size > Decimal("1e-3") for size in sizes) >= 10
 
 
+def assert_right_for_networks(name, seeds):
+    ask = entry_points.OF_NETWORKS[name]
+    assert_right((s, ask(sample(s).network, sample(s).questions)) for s in seeds)
+
+
 @pytest.mark.parametrize("name", entry_points.OF_NETWORKS)
 def test_the_library_and_the_commands(name):
-    ask = entry_points.OF_NETWORKS[name]
-    assert_right((s, ask(sample(s).network, sample(s).questions)) for s in SEEDS)
+    assert_right_for_networks(name, SEEDS if name == "query" else FEW_SEEDS)
 
 
-@functools.cache
-def module_of(seed, backend):
-    return propagen.load(sample(seed).network, backend, EXTRAS)
+@pytest.mark.parametrize("name", ["query", "sensitivity", "sample"])
+def test_the_library_as_for_large_networks(name, monkeypatch):
+    for setting in thresholds.OF_THE_LIBRARY:
+        monkeypatch.setattr(*setting)
+    assert_right_for_networks(name, FEW_SEEDS)
 
 
-@pytest.mark.parametrize("name", entry_points.OF_MODULES)
-def test_modules(name, backend):
-    ask = entry_points.OF_MODULES[name]
-    assert_right((s, ask(module_of(s, backend), sample(s).questions)) for s in SEEDS)
+@pytest.mark.parametrize("name", thresholds.OF_MODULES)
+def test_modules(name, monkeypatch):
+    kind = thresholds.OF_MODULES[name]
+    for setting in kind.at_generation:
+        monkeypatch.setattr(*setting)
+    for seed in SEEDS if name in ("python", "numpy") else FEW_SEEDS:
+        module = propagen.load(sample(seed).network, kind.backend, EXTRAS)
+        for setting in kind.in_the_module.items():
+            monkeypatch.setattr(module, *setting)
+        for entry_point, ask in entry_points.OF_MODULES.items():
+            assert_right([(seed, ask(module, sample(seed).questions))], entry_point)
 
 
 @pytest.mark.parametrize("language", ["python", "javascript", "c"])

@@ -29,16 +29,23 @@ def everywhere(network, variable, state, evidence, values, folder, may_refuse=()
     found["sensitivity"] = found["sensitivity"].probability
     for backend in ("python", "numpy"):
         module = propagen.load(network, backend)
-        found[backend] = module.marginals(evidence, parameters=values)[variable][state]
+        found[backend] = module.marginals(
+            evidence, targets=[variable], parameters=values
+        )[variable][state]
     columns = {name: [finding] for name, finding in evidence.items()}
     columns_of_values = {name: [value] for name, value in values.items()}
-    batch = module.marginals_batch(columns, parameters=columns_of_values)
+    batch = module.marginals_batch(
+        columns, targets=[variable], parameters=columns_of_values
+    )
     found["batch"] = batch[variable][0][module.VARIABLES[variable].index(state)]
-    job = runners.Job(network, [(evidence, values)])
+    job = runners.Job(network, [(evidence, values)], [variable])
     for language in LANGUAGES:
         ((answer,),) = runners.RUNNERS[language]([job], folder)
         if not (answer == runners.BAD and language in may_refuse):
-            found[f"{language} function"] = answer[variable][state]
+            is_refused = isinstance(answer, str)
+            found[f"{language} function"] = (
+                answer if is_refused else answer[variable][state]
+            )
     return found
 
 

@@ -1,15 +1,21 @@
 """Whether floats are sure to keep the digits of an expression."""
 
 from collections.abc import Collection, Mapping
+from typing import Protocol
 
+from propagen.expressions.entries import Number
 from propagen.expressions.tree import Call, Constant, Expression, Name
-from propagen.network.parts import Parameter
 
 # A power multiplies the relative error of its base by its exponent.
 _LARGEST_SAFE_EXPONENT = 1000
 
 
-def signed_names(parameters: Mapping[str, Parameter]) -> set[str]:
+class _Ranged(Protocol):
+    @property
+    def low(self) -> Number: ...
+
+
+def signed_names(parameters: Mapping[str, _Ranged]) -> set[str]:
     """The parameters that may be negative."""
     return {name for name, parameter in parameters.items() if parameter.low < 0}
 

@@ -21,8 +21,6 @@ from propagen.templates.python.expressions.rational import _rational
 
 # A float stands for its shortest decimal.
 Point = Mapping[str, float | Fraction]
-# For each parameter, a number or an array of floats. Arrays are broadcast together.
-Points = Mapping[str, Any]
 T = TypeVar("T")
 
 _SHORT = Context(19, Emin=-400, traps=[])
@@ -33,6 +31,7 @@ class Computation:
 
     Values are right to a relative 1e-12 at a point, and 1e-11 in arrays. Where there is
     none, or an entry is negative, a point raises InputError and an array holds NaN.
+    `points` has a number or an array for each parameter, which are broadcast together.
     """
 
     def __init__(self, expression: Expression, text: str = "") -> None:
@@ -86,14 +85,17 @@ class Computation:
         found = bounded_array(self._in_floats, point)
         return bool(found.is_within(_Calculation.TOLERANCE))
 
-    def values(self, points: Points) -> Any:
+    def values(self, points: Mapping[str, Any]) -> Any:
         return self._array(points, self._calculation.value, least=-math.inf)
 
-    def probabilities(self, points: Points) -> Any:
+    def probabilities(self, points: Mapping[str, Any]) -> Any:
         return self._array(points, self._calculation.probability, least=0)
 
     def _array(
-        self, points: Points, at_point: Callable[[Point], float], least: float
+        self,
+        points: Mapping[str, Any],
+        at_point: Callable[[Point], float],
+        least: float,
     ) -> Any:
         from propagen.expressions.arrays import computed_array
 

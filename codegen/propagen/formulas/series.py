@@ -6,17 +6,16 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from propagen.errors import InputError
+from propagen.expressions.positive_form import Monomial
 
-# The parameters' names, sorted, each as often as its exponent says.
-Monomial = tuple[str, ...]
-Terms = dict[Monomial, int]
+SeriesTerms = dict[Monomial, int]
 
 MAX_PRODUCTS = 20_000_000
 MAX_TERMS = 3_000_000
 
 
 class Series(NamedTuple):
-    by_degree: dict[int, Terms]
+    by_degree: dict[int, SeriesTerms]
     # The terms up to this degree are all there. It is infinite if none was dropped.
     known: float = math.inf
 
@@ -26,13 +25,13 @@ class Series(NamedTuple):
         return min(self.by_degree, default=self.known + 1)
 
     @staticmethod
-    def of(terms: Terms) -> "Series":
-        by_degree: dict[int, Terms] = {}
+    def of(terms: SeriesTerms) -> "Series":
+        by_degree: dict[int, SeriesTerms] = {}
         for monomial, size in terms.items():
             by_degree.setdefault(len(monomial), {})[monomial] = size
         return Series(by_degree)
 
-    def leading(self, order: int) -> Terms:
+    def leading(self, order: int) -> SeriesTerms:
         """The terms up to this degree, and at least the lowest ones."""
         limit = max(order, self.lowest)
         kept = (terms for degree, terms in self.by_degree.items() if degree <= limit)
@@ -73,7 +72,7 @@ def sum_of_products(
     known = math.inf
     for left, right in factors:
         known = min(known, left.known + right.lowest, right.known + left.lowest)
-    total: dict[int, Terms] = {}
+    total: dict[int, SeriesTerms] = {}
     for left, right in factors:
         for left_degree, left_terms in left.by_degree.items():
             for right_degree, right_terms in right.by_degree.items():
@@ -91,7 +90,9 @@ def sum_of_products(
     return Series(by_degree, known)
 
 
-def _add_product(total: Terms, left: Terms, right: Terms, budget: Budget) -> None:
+def _add_product(
+    total: SeriesTerms, left: SeriesTerms, right: SeriesTerms, budget: Budget
+) -> None:
     budget.spend(products=len(left) * len(right))
     for one, one_size in left.items():
         before = len(total)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from propagen.errors import InputError
 from propagen.expressions.computation import Computation
 from propagen.expressions.entries import entry_tree, readable_text
-from propagen.formulas.series import Budget, Series, Terms, sum_of_products
+from propagen.formulas.series import Budget, Series, SeriesTerms, sum_of_products
 from propagen.formulas.substitution import substituted
 from propagen.inference.engine import Factor, Route
 from propagen.network.model import Network
@@ -214,7 +214,7 @@ def _common(monomials: Iterable[Counter[str]]) -> Counter[str]:
     return functools.reduce(operator.and_, monomials)
 
 
-def _divided(terms: Terms, divisor: Counter[str]) -> Formula:
+def _divided(terms: SeriesTerms, divisor: Counter[str]) -> Formula:
     return Formula.from_terms(
         {
             tuple(sorted((Counter(monomial) - divisor).items())): size
