@@ -157,7 +157,7 @@ SEPARATED = Network(
 
 
 def test_a_finding_separates_an_open_decision(tmp_path):
-    assert_all(everywhere(SEPARATED, "Y", "t", {"X": "t"}, {"q": 0.6}, tmp_path), 0.6)
+    assert_all(everywhere(SEPARATED, "Y", "t", {"X": "t"}, {"p": 0.4, "q": 0.6}, tmp_path), 0.6)
     bounds = propagen.bounds(SEPARATED, "Y", "t", {"X": "t"})
     assert (bounds.low, bounds.high) == (near(0.5), near(0.7))
     assert propagen.query(SEPARATED, ["Y"], {"X": "t"}, order=1)["Y"]["t"] == "q"

@@ -39,7 +39,7 @@ OF_MODULES = {
     "numpy, listed": ModuleKind(
         "numpy",
         [
-            (evaluators, "ONLY_LISTED", {"numpy": math.inf}),
+            (evaluators, "ONLY_LISTED", {"python": math.inf, "numpy": math.inf}),
             (evaluators, "SMALL_EXACT_WORK", math.inf),
         ],
         {"_CHUNK_CASES": 3},

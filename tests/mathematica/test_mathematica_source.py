@@ -9,7 +9,7 @@ import propagen
 from propagen import InputError, Network, Node
 from propagen.backends.mathematica import package
 from propagen.backends.mathematica.text import context_name, parameter_symbols
-from propagen.backends.options import MARKER
+from propagen.saving.marker import MARKER
 
 
 def source(network, **options):

@@ -116,11 +116,18 @@ def is_polynomial(expression: Expression) -> bool:
         case Call("add" | "subtract" | "multiply" | "negate", operands):
             return all(map(is_polynomial, operands))
         case Call("divide", (top, bottom)):
-            return not names_in(bottom) and all(map(is_polynomial, (top, bottom)))
+            return is_polynomial(top) and _is_divisor(bottom)
         case Call("power", (base, Constant(exponent))):
             is_whole = exponent == int(exponent) <= limits.MAX_EXPRESSION_DEGREE
             return is_whole and is_polynomial(base)
     return not isinstance(expression, Call)
+
+
+def _is_divisor(expression: Expression) -> bool:
+    """A rational number other than 0."""
+    if names_in(expression) or not is_polynomial(expression):
+        return False
+    return bool(_Calculation("", to_postfix(expression)).exact({}))
 
 
 def _at(compute: Callable[[Point], T], point: Point) -> T:

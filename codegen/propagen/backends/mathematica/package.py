@@ -19,7 +19,8 @@ from propagen.backends.mathematica.text import (
     string,
     strings,
 )
-from propagen.backends.options import MARKER, Options
+from propagen.backends.options import Options
+from propagen.saving.marker import MARKER
 from propagen.expressions.entries import Row
 from propagen.network.parts import Parameter, Variable, map_rows
 from propagen.planner.limits import too_large
