@@ -13,7 +13,6 @@ from typing import NamedTuple
 import pytest
 import sympy
 from click.testing import CliRunner
-from functions import runners
 
 import propagen
 from propagen.cli.main import main
@@ -164,7 +163,9 @@ def _with_a_spare_parameter(network):
     """It bears on nothing, so the others can all be held."""
     spare = propagen.Node("Spare", ["t", "f"], ["spare", "1 - spare"])
     nodes = [*network.variables.values(), spare]
-    return propagen.Network(nodes, [*network.parameters.values(), "spare"])
+    return propagen.Network(
+        nodes, [*network.parameters.values(), propagen.Parameter("spare", 0.5)]
+    )
 
 
 @each(OF_NETWORKS)
@@ -186,6 +187,19 @@ def uncertainty_at_a_point(network, question):
         samples=256,
     )
     return _one(question, found.mean)
+
+
+@each(OF_NETWORKS)
+def tune_with_nothing_to_do(network, question):
+    if not question.has_only_states:
+        return Outcome()
+    given = ", ".join(f"{name}={state}" for name, state in question.evidence.items())
+    found = propagen.tune(
+        _with_a_spare_parameter(network),
+        f"P({question.variable}={question.state} | {given}) >= 0",
+        parameters=question.parameters,
+    )
+    return _one(question, found.probability)
 
 
 @each(OF_NETWORKS)
@@ -390,33 +404,3 @@ def batch_of_probabilities(module, questions):
     values = _columns([question.parameters for question in questions])
     found = module.log_evidence_probability_batch(cases, parameters=values)
     return [Outcome(log_probability=x) if x > -math.inf else IMPOSSIBLE for x in found]
-
-
-# Functions
-
-
-def functions(language, samples, folder):
-    """For each sample, an outcome for each question. They are compiled together."""
-    jobs = [
-        runners.Job(
-            sample.network,
-            [(q.evidence, q.parameters) for q in sample.questions if q.has_only_states],
-        )
-        for sample in samples
-    ]
-    for sample, answers in zip(samples, runners.RUNNERS[language](jobs, folder)):
-        left = iter(answers)
-        yield [
-            _of_function(language, q, next(left)) if q.has_only_states else Outcome()
-            for q in sample.questions
-        ]
-
-
-def _of_function(language, question, answer):
-    if answer == runners.IMPOSSIBLE:
-        return IMPOSSIBLE
-    if answer == runners.BAD:
-        # They refuse a derived parameter that floats cannot hold.
-        assert language != "python" and question.parameters.get("x") == 7.5, question
-        return REFUSED
-    return Outcome(answer)

@@ -4,6 +4,7 @@ import os
 from decimal import Context, Decimal
 
 import entry_points
+import function_calls
 import pytest
 import thresholds
 from mixed_networks import sample
@@ -105,7 +106,10 @@ def test_modules(name, monkeypatch):
             assert_right([(seed, ask(module, sample(seed).questions))], entry_point)
 
 
-@pytest.mark.parametrize("language", ["python", "javascript", "c"])
-def test_functions(language, tmp_path):
-    samples = [sample(seed) for seed in SEEDS]
-    assert_right(zip(SEEDS, entry_points.functions(language, samples, tmp_path)))
+@pytest.mark.parametrize("unroll", [True, False], ids=["unrolled", "in loops"])
+@pytest.mark.parametrize("language", function_calls.LANGUAGES)
+def test_functions(language, unroll, tmp_path):
+    seeds = SEEDS if language == "python" else FEW_SEEDS
+    samples = [sample(seed) for seed in seeds]
+    outcomes = function_calls.outcomes(language, unroll, samples, tmp_path)
+    assert_right(zip(seeds, outcomes))

@@ -157,7 +157,9 @@ SEPARATED = Network(
 
 
 def test_a_finding_separates_an_open_decision(tmp_path):
-    assert_all(everywhere(SEPARATED, "Y", "t", {"X": "t"}, {"p": 0.4, "q": 0.6}, tmp_path), 0.6)
+    assert_all(
+        everywhere(SEPARATED, "Y", "t", {"X": "t"}, {"p": 0.4, "q": 0.6}, tmp_path), 0.6
+    )
     bounds = propagen.bounds(SEPARATED, "Y", "t", {"X": "t"})
     assert (bounds.low, bounds.high) == (near(0.5), near(0.7))
     assert propagen.query(SEPARATED, ["Y"], {"X": "t"}, order=1)["Y"]["t"] == "q"
@@ -234,3 +236,26 @@ def test_a_parameter_that_only_formulas_use_is_held(tmp_path):
     held = propagen.bounds(plant(), "A", "t")
     assert (held.low, held.held) == (near(-math.expm1(-0.001), 1e-5), ["years"])
     assert propagen.bounds(plant((0, 1)), "A", "t").low == 0
+
+
+def test_a_fault_tree_from_a_file(tmp_path):
+    """Top = (a and not b) or (b and c), with rare events and a mission time."""
+    (tmp_path / "tree.xml").write_text("""<opsa-mef>
+        <define-fault-tree name="Tree"><define-gate name="Top"><or>
+          <and><basic-event name="a"/><not><basic-event name="b"/></not></and>
+          <and><basic-event name="b"/><basic-event name="c"/></and>
+        </or></define-gate></define-fault-tree>
+        <model-data>
+          <define-parameter name="rate"><float value="1e-16"/></define-parameter>
+          <define-basic-event name="a"><exponential>
+            <parameter name="rate"/><system-mission-time/>
+          </exponential></define-basic-event>
+          <define-basic-event name="b"><float value="0.25"/></define-basic-event>
+          <define-basic-event name="c"><float value="1e-12"/></define-basic-event>
+        </model-data></opsa-mef>""")
+    network = propagen.read(tmp_path / "tree.xml")
+    values = {"mission_time": 5000.0, "rate": 2e-16}
+    found = everywhere(network, "Top", "true", {}, values, tmp_path)
+    assert_all(found, 0.75e-12 + 0.25e-12)
+    found = everywhere(network, "b", "true", {"Top": "true"}, values, tmp_path)
+    assert_all(found, 0.25)
