@@ -10,7 +10,7 @@ export { blame };
 // How long a click may wait while every smaller set of findings is tried.
 const SEARCH_MILLISECONDS = 300;
 
-const isImpossible = (error) => error.message === "the evidence is impossible";
+const isImpossible = (error) => error instanceof globalThis.ImpossibleEvidence;
 
 /** The positions of the variables and the sliders to mark, and a sentence about them. */
 function blame({ findings, values }, error) {

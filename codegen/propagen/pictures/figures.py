@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from propagen.backends.options import MARKER
 from propagen.inference.parametric.arrays import Floats
 from propagen.notes import note
 from propagen.pictures.image_marks import marked_svg
+from propagen.saving.marker import MARKER
 from propagen.text.names import printable
 from propagen.text.numbers import number_text
 

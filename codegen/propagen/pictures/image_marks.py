@@ -3,7 +3,7 @@
 import struct
 import zlib
 
-from propagen.backends.options import MARKER
+from propagen.saving.marker import MARKER
 
 _PNG_HEADER_BYTES = 33
 

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from propagen.backends.options import Options
 from propagen.errors import InputError
-from propagen.generation import render
+from propagen.generation import plan_for, render
 from propagen.inference.parametric.tables import Tables
 from propagen.inference.question import chosen_variables
 from propagen.network.model import Network
 from propagen.notes import note
 from propagen.planner.plan import Plan
-from propagen.planner.planning import make_plan
 from propagen.progress import Progress, quiet
 from propagen.tasks.report import page
 from propagen.tasks.report.drawing import MAX_DRAWN_VARIABLES
@@ -25,6 +24,8 @@ MAX_TARGETS = 50
 MAX_BARS = 5_000
 MAX_TABLE_ENTRIES = 500_000
 MAX_MULTIPLICATIONS = 30_000_000
+
+_OPTIONS = Options("javascript", function=page.FUNCTION)
 
 
 class Report(NamedTuple):
@@ -84,7 +85,7 @@ def make_report(
     page_sliders = sliders(plan.source, start.values, titles)
     found = summaries(start, asked, vary or {}, titles, progress)
     progress("writing the page")
-    function = render(plan, Options("javascript", function=page.FUNCTION))
+    function = render(plan, _OPTIONS)
     content = page.Content(
         title=title or network.name,
         start=start,
@@ -109,7 +110,7 @@ def _plan(
     _check_size(len(shown), MAX_DRAWN_VARIABLES, "variables with bars")
     _check_size(bars, MAX_BARS, "bars")
     _check_size(entries, MAX_TABLE_ENTRIES, "table entries")
-    plan = make_plan(network, shown, clickable, progress)
+    plan = plan_for(network, shown, clickable, {}, _OPTIONS, progress)
     work = plan.cost.multiplications
     _check_size(work, MAX_MULTIPLICATIONS, "multiplications for each click")
     return plan

@@ -8,9 +8,9 @@ from fractions import Fraction
 from importlib import resources
 from typing import NamedTuple
 
-from propagen.backends.options import MARKER
 from propagen.formulas.definitions import value_text
 from propagen.inference.question import chosen_variables
+from propagen.saving.marker import MARKER
 from propagen.tasks.report import drawing, picture, texts
 from propagen.tasks.report.drawing import MAX_DRAWN_VARIABLES, Drawing
 from propagen.tasks.report.layout import Size
@@ -72,8 +72,9 @@ def html(content: Content) -> str:
     if scale < _LEAST_PRINTED_SCALE:
         outline = picture.svg(drawing.draw(network, names, ()), content.title, {}, {})
     # The function's module is apart, so that its names cannot meet the page's.
+    handover = f"Object.assign(globalThis, {{ {FUNCTION}, ImpossibleEvidence }});"
     scripts = [
-        f"{content.function}\nglobalThis.{FUNCTION} = {FUNCTION};\n",
+        f"{content.function}\n{handover}\n",
         "".join(_source(f"{name}.mjs").partition(_PASTE)[2] for name in _SCRIPTS),
     ]
     return template("page.html").render(
