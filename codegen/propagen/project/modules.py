@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from propagen.backends.advice import numpy_is_much_faster
+from propagen.backends.advice import backend_estimates, numpy_is_much_faster
 from propagen.backends.options import BACKENDS, Options
 from propagen.errors import InputError, Place
 from propagen.evidence.files import given_with_files
@@ -64,7 +64,8 @@ class Module(NamedTuple):
 
 class Built(NamedTuple):
     text: str
-    would_gain_from_numpy: bool = False
+    # How long each Python back end would take, if NumPy's would be much faster.
+    estimates: str | None = None
     would_gain_from_unrolling: bool = False
 
 
@@ -111,7 +112,7 @@ def _build(
         slow = printer.circuit.gains_from_unrolling and not options.declarations
         return plan, Built(printer.render(), would_gain_from_unrolling=slow)
     slow = options.backend == "python" and numpy_is_much_faster(plan)
-    return plan, Built(render(plan, options), slow)
+    return plan, Built(render(plan, options), backend_estimates(plan) if slow else None)
 
 
 def _ending(output: Path) -> str:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from propagen.backends.options import BACKENDS
-from propagen.backends.sections import differing_parts
+from propagen.backends.sections import PARTS, parts_of
+from propagen.project.model_facts import has_same_model
 from propagen.saving.safe_writes import holds, is_generated
 
 _ENDINGS = tuple(end for backend in BACKENDS.values() for end in backend.endings)
@@ -36,13 +37,24 @@ def compare_with_disk(texts: Mapping[Path, str]) -> Differences:
             name = path.as_posix()
             present = path.read_text(encoding="utf-8", errors="replace")
             stale[name] = "".join(_unified_diff(name, present, text))
-            parts[name] = differing_parts(present, text)
+            parts[name] = _differing_parts(present, text)
     return Differences(
         stale=stale,
         parts=parts,
         missing=[path.as_posix() for path in texts if not path.is_file()],
         leftover=[path.as_posix() for path in _leftovers(texts)],
     )
+
+
+def _differing_parts(present: str, text: str) -> list[str]:
+    """Another spelling of the same model counts as a change in the support code."""
+    before, after = parts_of(present), parts_of(text)
+    differing = {part for part in PARTS if before[part] != after[part]}
+    if not has_same_model(present, text):
+        differing.add("model")
+    elif "model" in differing:
+        differing = differing - {"model"} | {"support"}
+    return [part for part in PARTS if part in differing]
 
 
 def _unified_diff(name: str, present: str, text: str) -> Iterator[str]:

@@ -188,8 +188,13 @@ class Printer(abc.ABC):
         )
 
     def table_text(self) -> str:
-        """The model's gates and tables."""
-        rules = map(gate_rule, self.plan.source.gates.values())
+        """The model's derived parameters, gates and tables."""
+        rules = [
+            f"{label(name)} = {expression_text(parameter.formula)}"
+            for name, parameter in self.network.parameters.items()
+            if parameter.formula
+        ]
+        rules += map(gate_rule, self.plan.source.gates.values())
 
         def comment(row: LabelledRow) -> str:
             return f"  {self.comment} {row.comment}" if row.comment else ""

@@ -56,6 +56,8 @@ def _print_differences(differences: Differences) -> None:
             print_line(
                 f"  differs in {only}{', '.join(map(_PARTS.__getitem__, parts))}"
             )
+        if parts and "model" not in parts:
+            print_line("  the model is the same")
     for path in differences.missing:
         print_line(f"missing: {path}")
     for path in differences.leftover:

@@ -152,9 +152,9 @@ def _contents(modules: list[Module]) -> dict[Path, bytes]:
     with Progress() as progress:
         files = build_all(modules, progress)
     for module in modules:
-        if files[module.output].would_gain_from_numpy:
+        if estimates := files[module.output].estimates:
             how = 'backend = "numpy"' if module.place else "--backend numpy"
-            note(f"{module.output} would run much faster with {how}")
+            note(f"{module.output} would run much faster with {how}: {estimates}")
         if files[module.output].would_gain_from_unrolling:
             how = "unroll = true" if module.place else "--unroll"
             note(f"{module.output} would run much faster with {how}, in a longer file")
