@@ -32,8 +32,8 @@ _MAX_WRITTEN_OUT = 20_000
 _MAX_VISITED = 1_000_000
 # A person can read this many products and values. Beyond that, writing them out is
 # still no longer than the loops of steps that have this many each, as gates do.
-_MOST_READABLE = 500
-_AS_LONG_AS_LOOPS = 8
+_MOST_READABLE = 300
+_AS_LONG_AS_LOOPS = 4
 
 
 class Language(NamedTuple):

@@ -47,7 +47,7 @@ class PythonPrinter(PythonStatements):
     """With a rerun or a logarithm, the arithmetic is a function that serves them all."""
 
     language = Language(
-        "Python", 20_000, 3_000_000, names_entries=True, rerun_shares_constants=True
+        "Python", 20_000, 10_000_000, names_entries=True, rerun_shares_constants=True
     )
 
     def __init__(self, plan: Plan, options: Options) -> None:
