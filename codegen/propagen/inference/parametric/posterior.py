@@ -11,7 +11,10 @@ from propagen.inference.parametric.entries import Entries
 from propagen.inference.parametric.propagation import SIDE, Leaf, Propagation
 from propagen.inference.parametric.tables import ONE, ZERO, Tables
 from propagen.inference.question import Conditional
+from propagen.inference.selections import Selection
 from propagen.inference.values import Values
+from propagen.network.parts import Variable
+from propagen.network.unfolding import Branching
 from propagen.planner.relevance import Dependence, check_decisions
 from propagen.progress import Progress, quiet
 from propagen.text.findings import findings_text
@@ -19,7 +22,7 @@ from propagen.text.findings import findings_text
 # How many floats one batch of points may take.
 _BATCH_FLOATS = 4_000_000
 # What planning may assume of a search, or of sampling.
-_MANY_RUNS = 100
+MANY_RUNS = 100
 
 
 class Posterior:
@@ -30,7 +33,6 @@ class Posterior:
         tables: Tables,
         question: Conditional,
         progress: Progress = quiet,
-        runs: int = _MANY_RUNS,
     ) -> None:
         self.tables, self.question = tables, question
         self.known = known_states(question.evidence)
@@ -49,7 +51,7 @@ class Posterior:
             positions = tables.add_weights(likelihood.values())
             leaves[name].append(self._observed(Leaf((name,), positions)))
         near = [leaf for name in self.relevant for leaf in leaves.pop(name)]
-        self.propagation = Propagation([*near, self._selector()], runs, progress)
+        self.propagation = Propagation([*near, self._selector()], tables.runs, progress)
         self._other_leaves = [leaf for own in leaves.values() for leaf in own]
         others = [leaf.positions.ravel() for leaf in self._other_leaves]
         self._other_positions = np.concatenate([[ONE], *others])
@@ -111,6 +113,8 @@ class Posterior:
 
     def _table(self, name: str) -> Leaf:
         variable = self.tables.network.variables[name]
+        if isinstance(origin := self.tables.network.origins.get(name), Branching):
+            return self._level(variable, origin)
         sizes = [*map(len, variable.parent_states), len(variable.states)]
         positions = self.tables.positions(name).reshape(sizes)
         leaf = self._observed(Leaf((*variable.parents, name), positions))
@@ -118,6 +122,16 @@ class Posterior:
             moves=bool(variable.parameters or self.tables.editable(name).any()),
             has_rows=name in leaf.axes and not variable.parameters,
         )
+
+    def _level(self, variable: Variable, origin: Branching) -> Leaf:
+        """A parent whose state is known keeps its axis, with that one state."""
+        outcomes, axes = origin.outcomes, (*variable.parents, variable.name)
+        for axis, parent in enumerate(variable.parents):
+            if parent in self.known:
+                state = self._states(parent).index(self.known[parent])
+                outcomes = outcomes.take([state], axis)
+        selection = Selection(axes, outcomes, len(variable.states))
+        return Leaf(axes, np.zeros(0, np.intp), selection=selection)
 
     def _selector(self) -> Leaf:
         """Sends the event's state to one side, and the other states to the other."""

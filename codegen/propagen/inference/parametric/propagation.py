@@ -9,6 +9,7 @@ import numpy as np
 from propagen.inference.engine import FLOATS, WIDE, Algebra, Factor, Messages, Route
 from propagen.inference.parametric.arrays import Flags, Floats, Indices
 from propagen.inference.parametric.entries import Entries
+from propagen.inference.selections import Selecting, Selection
 from propagen.planner.limits import too_large
 from propagen.progress import Progress
 
@@ -28,6 +29,14 @@ class Leaf(NamedTuple):
     moves: bool = False
     # Whether it holds only numbers, which sum to 1 along the last axis.
     has_rows: bool = False
+    # A level of a decision diagram has this in place of entries.
+    selection: Selection | None = None
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        if self.selection:
+            return self.selection.sizes
+        return dict(zip(self.axes, self.positions.shape))
 
 
 class Propagation:
@@ -39,20 +48,24 @@ class Propagation:
     def __init__(self, leaves: Sequence[Leaf], runs: int, progress: Progress) -> None:
         self.leaves = leaves
         self.sizes = {
-            axis: size
-            for leaf in leaves
-            for axis, size in zip(leaf.axes, leaf.positions.shape)
+            axis: size for leaf in leaves for axis, size in leaf.sizes.items()
         }
         scopes = [leaf.axes for leaf in leaves]
         self.route = Route.planned(scopes, self.sizes, (SIDE,), runs, progress)
+        # A level of a diagram is sparse, and costs about as much as what it multiplies.
+        self.levels = {
+            step for step, leaf in zip(self.route.leaves, leaves) if leaf.selection
+        }
         clusters = [
-            {*sides[0].kept, *sides[1].kept}
+            {axis for side in sides if side not in self.levels for axis in side.kept}
             for sides in self.route.steps.values()
             if sides
         ]
         # The number of products in each step, and of entries in all messages.
         self.products = list(map(self.size, clusters))
-        self.stored = sum(self.size(step.kept) for step in self.route.steps)
+        self.stored = sum(
+            self.size(step.kept) for step in self.route.steps.keys() - self.levels
+        )
         if self.stored > _MAX_ENTRIES:
             reason = f"its messages have {self.stored:,} entries, and may have {_MAX_ENTRIES:,}"
             largest = max(clusters, key=self.size)
@@ -120,11 +133,13 @@ class Propagation:
     ) -> Messages:
         tables = [_table(leaf, entries, algebra) for leaf in self.leaves]
         one = algebra.table((), 1.0)
-        return self.route.forward(tables, algebra, one, (_POINT,), wanted)
+        return self.route.forward(tables, Selecting(algebra), one, (_POINT,), wanted)
 
 
 def _table(leaf: Leaf, entries: Entries, algebra: Algebra) -> Factor:
     """One that does not move has no axis for the points, and is multiplied once."""
+    if leaf.selection:
+        return Factor(leaf.axes, leaf.selection)
     has_points = leaf.moves or SIDE in leaf.axes
     axes = (*leaf.axes, _POINT) if has_points else leaf.axes
     chosen = leaf.positions, slice(None) if has_points else 0

@@ -12,6 +12,7 @@ from propagen.network.references import parse_entry
 from propagen.runtime import Formula
 
 Setting = TypeVar("Setting")
+Subject = TypeVar("Subject")
 
 # `P(X | *)`, or `P(X)`.
 _TABLE = re.compile(r"\s*[Pp]\s*\(\s*(.*?)\s*(\|\s*\*\s*)?\)\s*", re.DOTALL)
@@ -31,12 +32,12 @@ def by_table(network: Network, settings: Mapping[str, Setting]) -> dict[str, Set
 
 
 def by_subject(
-    settings: Mapping[str, Setting], subjects: Callable[[str], Iterable[str]]
-) -> dict[str, Setting]:
+    settings: Mapping[str, Setting], subjects: Callable[[str], Iterable[Subject]]
+) -> dict[Subject, Setting]:
     """The setting of each subject. A name overrides a pattern, and both override `*`."""
-    everything: dict[str, Setting] = {}
-    by_pattern: dict[str, Setting] = {}
-    by_name: dict[str, Setting] = {}
+    everything: dict[Subject, Setting] = {}
+    by_pattern: dict[Subject, Setting] = {}
+    by_name: dict[Subject, Setting] = {}
     for text, setting in settings.items():
         found = by_pattern if is_pattern(text) else by_name
         if name_in(text) == "*":

@@ -21,6 +21,7 @@ from propagen.network.folding import Folded, fold_constants
 from propagen.network.model import Network
 from propagen.network.parts import Variable
 from propagen.network.unfolding import Link
+from propagen.planner.diagram import unfolded_for
 from propagen.runtime import Formula
 
 # The list starts with these two numbers, each at the place of its value.
@@ -53,16 +54,22 @@ class Tables:
         *,
         folds: bool = False,
         mirrors: bool = False,
+        runs: int = 0,
     ) -> None:
-        """If it `folds`, events that are certain may be left out, and cannot move."""
-        self.source = network
+        """If it `folds`, events that are certain may be left out, and cannot move.
+
+        Given the number of `runs` to expect, gates may become a decision diagram.
+        """
+        self.source, self.runs = network, runs
         limiting = [name for name, v in network.variables.items() if v.parameters]
         kept = [*names, *limiting]
         part = Folded(network.ancestral(kept), {})
         if folds:
             part = fold_constants(part.network, kept)
         self.folded = list(part.events)
-        self.network = part.network.ancestral(kept).unfolded(kept).ancestral(kept)
+        needed = part.network.ancestral(kept)
+        unfolded = unfolded_for(needed, kept, runs) if runs else needed.unfolded(kept)
+        self.network = unfolded.ancestral(kept)
         self._variables = list(self.network.variables.values())
         self.parameters = Underlying(network, self._variables, mirrors)
         self._starts: dict[str, int] = {}
@@ -89,8 +96,8 @@ class Tables:
     def positions(self, name: str) -> Indices:
         """Where a table's entries are, by row and state."""
         variable = self.network.variables[name]
-        count = len(variable.rows) * len(variable.states)
-        return self._starts[name] + np.arange(count).reshape(len(variable.rows), -1)
+        shape = len(variable.rows), len(variable.states)
+        return self._starts[name] + np.arange(math.prod(shape)).reshape(shape)
 
     def add_weights(self, weights: Collection[Fraction]) -> Indices:
         """Lists a likelihood after the tables, scaled to at most 1, and says where."""

@@ -10,7 +10,7 @@ from propagen.errors import InputError
 from propagen.inference.parametric.amounts import Amount
 from propagen.inference.parametric.arrays import Floats
 from propagen.inference.parametric.held import check_movable, held_names
-from propagen.inference.parametric.posterior import Posterior
+from propagen.inference.parametric.posterior import MANY_RUNS, Posterior
 from propagen.inference.parametric.subjects import by_table
 from propagen.inference.parametric.tables import Tables
 from propagen.inference.question import Conditional
@@ -25,6 +25,8 @@ from propagen.tasks.bounds.search import Search
 
 # A point may be just past a limit, or rule out the evidence. It is then moved inward.
 _INWARD_SHARES = (0, 1e-15, 1e-12, 1e-9, 1e-6, 1e-3, 0.5)
+# Most fault trees need no search, so planning should expect few propagations.
+_RUNS_ON_A_TREE = 5
 
 
 def bounds(
@@ -50,14 +52,13 @@ def bounds(
     amounts = by_table(network, given)
     # A share of 0 is 0, so an event that is certain stays so unless it takes a step.
     folds = all(amount.relative for amount in amounts.values())
-    posterior = Posterior(
-        Tables(network, question.variables, folds=folds, mirrors=True),
-        question,
-        progress,
-    )
+    is_tree = question.variable in network.gates and not question.evidence
+    runs = _RUNS_ON_A_TREE if is_tree else MANY_RUNS
+    tables = Tables(network, question.variables, folds=folds, mirrors=True, runs=runs)
+    posterior = Posterior(tables, question, progress)
     settings = checked_values(parameters, network)
     if not amounts:
-        check_movable(network, posterior.tables.parameters.names, settings)
+        check_movable(network, tables.parameters.names, settings)
     region = Region(posterior, settings, amounts)
     return bounds_over(region, work, progress)
 

@@ -8,6 +8,7 @@ from propagen.errors import InputError
 from propagen.inference.narrowed import load_narrowed
 from propagen.inference.parametric.posterior import Posterior
 from propagen.inference.values import Values
+from propagen.planner.limits import PlanTooLarge
 from propagen.progress import Progress
 from propagen.runtime import exact_number
 from propagen.tasks.bounds.result import Bounds, Point
@@ -30,12 +31,15 @@ def from_module(
     posterior: Posterior, held: Values, progress: Progress
 ) -> Bounds | None:
     """None if the question is past the module's limits."""
-    network, question = posterior.tables.network, posterior.question
+    network, question = posterior.tables.source, posterior.question
     limiting = [name for name, v in network.variables.items() if v.parameters]
     observables = [*question.evidence, *limiting]
-    module = load_narrowed(
-        network, [question.variable], observables, ["analysis"], progress=progress
-    )
+    try:
+        module = load_narrowed(
+            network, [question.variable], observables, ["analysis"], progress=progress
+        )
+    except PlanTooLarge:
+        return None
     ranges = {name: (v, v) for name, v in held.items() if name in module.PARAMETERS}
     try:
         low, high, low_at, high_at, gap = module.bounds(*question, ranges=ranges)

@@ -111,7 +111,7 @@ class _EntryFactor:
 
     def raised(self, logs: Ends) -> Floats:
         ends = logs if self.exponent > 0 else logs[::-1]
-        return self.exponent * np.array(ends)
+        return np.asarray(self.exponent * np.array(ends))
 
     def over(self, boxes: Ends) -> LogEntries:
         named = dict(zip(self._floats.slopes, map(boxes.rows, self._inputs)))

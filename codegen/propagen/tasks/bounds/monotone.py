@@ -61,10 +61,11 @@ def _parameter_signs(region: Region, signs: Floats) -> Floats:
         return np.full(box.low.shape, np.nan)
     rates = region.enclosures.over(box).rates
     owners = tables.functions.owners
-    helps = tables.by_function(1.0 * ~(signs <= 0))[owners] > 0
-    harms = tables.by_function(1.0 * ~(signs >= 0))[owners] > 0
+    helps, harms = (
+        tables.by_function(np.where(certainly_not, 0.0, 1.0))[owners] > 0
+        for certainly_not in (signs <= 0, signs >= 0)
+    )
     rises, falls = rates.high > 0, rates.low < 0
-    may_raise = tables.by_parameter(1.0 * (helps & rises | harms & falls)) > 0
-    may_lower = tables.by_parameter(1.0 * (helps & falls | harms & rises)) > 0
-    found = 1.0 * may_raise - may_lower
-    return np.where(may_raise & may_lower, np.nan, found)
+    raising = tables.by_parameter((helps & rises | harms & falls).astype(float))
+    lowering = tables.by_parameter((helps & falls | harms & rises).astype(float))
+    return np.where(raising * lowering > 0, np.nan, np.sign(raising - lowering))

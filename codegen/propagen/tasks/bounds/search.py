@@ -48,7 +48,7 @@ class Examined(NamedTuple):
 class Search:
     def __init__(self, region: Region, side: int, start: Floats) -> None:
         self._region, self._side = region, side
-        self._point, self._height = climb(region, start, side)
+        self._point, self._height = start, -np.inf
         self._propagation = propagation = region.posterior.propagation
         parameters = len(region.tables.parameters.names)
         self._shared = parameters <= MAX_SHARED_PARAMETERS
@@ -66,14 +66,15 @@ class Search:
 
     def run(self, work: float) -> End:
         region = self._region
+        box = decisive_part(region, self._side)
+        if np.array_equal(*box) and (end := self._at_corner(box)):
+            return end
+        self._point, self._height = climb(region, self._point, self._side)
         if region.moves_one_table and is_highest(
             region, self._point, self._side, _EXACT_MARGIN
         ):
             margin = _EXACT_MARGIN + self._rounding(np.array(self._height))
             return End(self._height + float(margin), self._point)
-        box = decisive_part(region, self._side)
-        if np.array_equal(*box) and (end := self._at_corner(box)):
-            return end
         boxes, bounds, splits = self._examine(box, np.array([np.inf]))
         left, settled = work * _UNIT_OF_WORK, self._height
         work_before = region.enclosures.work
@@ -108,9 +109,9 @@ class Search:
     @functools.cached_property
     def _relaxation(self) -> Relaxation | None:
         """None if there is no room for it."""
-        return (
-            Relaxation(self._propagation, self._sources) if self._sources >= 0 else None
-        )
+        if self._sources < 0 or self._propagation.levels:
+            return None
+        return Relaxation(self._propagation, self._sources)
 
     def _examine(self, boxes: Ends, inherited: Floats) -> Examined:
         with np.errstate(all="ignore"):

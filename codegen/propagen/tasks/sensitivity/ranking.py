@@ -17,6 +17,7 @@ from propagen.inference.parametric.tables import Tables
 from propagen.inference.question import Conditional
 from propagen.inference.values import Values, checked_values, with_defaults
 from propagen.network.model import Network
+from propagen.planner.limits import PlanTooLarge
 from propagen.progress import Progress, quiet
 from propagen.tasks.sensitivity.importance import Importance, importance
 from propagen.text.names import natural_order
@@ -97,16 +98,17 @@ def ranking_posterior(
     network: Network, question: Conditional, progress: Progress = quiet
 ) -> Posterior:
     """With events that are certain folded away only if keeping them costs too much."""
-    folded = Posterior(
-        Tables(network, question.variables, folds=True), question, progress, _RUNS
-    )
+
+    def posterior(folds: bool) -> Posterior:
+        tables = Tables(network, question.variables, folds=folds, runs=_RUNS)
+        return Posterior(tables, question, progress)
+
+    folded = posterior(folds=True)
     if not folded.tables.folded:
         return folded
     try:
-        whole = Posterior(
-            Tables(network, question.variables), question, progress, _RUNS
-        )
-    except InputError:
+        whole = posterior(folds=False)
+    except PlanTooLarge:
         return folded
     affordable = max(_FEW_PRODUCTS, 2 * sum(folded.propagation.products))
     return whole if sum(whole.propagation.products) <= affordable else folded

@@ -148,8 +148,8 @@ class Sampler:
         return found
 
     def _event_row(self, name: str) -> Indices:
-        (row,) = self._tables.positions(name)
-        return np.roll(row, rarer_state(self._tables.source.variables[name]))
+        row: Indices = self._tables.positions(name)[0]
+        return row[::-1] if rarer_state(self._tables.source.variables[name]) else row
 
     def _is_probability(self, name: str) -> bool:
         parameters = self._tables.parameters
