@@ -21,7 +21,7 @@ from propagen.text.findings import findings_text
 
 # How many floats one batch of points may take.
 _BATCH_FLOATS = 4_000_000
-# What planning may assume of a search, or of sampling.
+# What planning may assume of a search.
 MANY_RUNS = 100
 
 

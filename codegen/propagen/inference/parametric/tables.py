@@ -196,8 +196,6 @@ class Tables:
         count = len(self.functions)
         return sums_by(self.function_numbers, amounts[self.parametric], count)
 
-    by_polynomial = by_function
-
     def by_parameter(self, amounts: Floats) -> Floats:
         """An amount for each slot, added up over the slots of each parameter."""
         return sums_by(self.functions.inputs, amounts, len(self.parameters.names))

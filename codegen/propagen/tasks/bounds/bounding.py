@@ -85,8 +85,8 @@ def _by_best_method(region: Region, work: float, progress: Progress) -> Bounds:
         if found:
             return found
         raise InputError(
-            "no values were found within the ranges that make every entry a probability "
-            "and give the evidence a probability above zero"
+            "no valid values were found within the ranges: each that was tried makes "
+            "an entry negative, or gives the evidence probability zero"
         )
     searched = _searched(region, start, work, progress)
     module_untried = suits_module and not module_first

@@ -8,7 +8,7 @@ import numpy as np
 
 from propagen.errors import InputError
 from propagen.inference.parametric.arrays import Floats
-from propagen.inference.parametric.posterior import MANY_RUNS, Posterior
+from propagen.inference.parametric.posterior import Posterior
 from propagen.inference.parametric.tables import Tables
 from propagen.inference.question import Conditional
 from propagen.inference.values import checked_values
@@ -105,7 +105,7 @@ def uncertainty(
     question = Conditional.of(network, variable, state, evidence)
     settings = checked_values(parameters, network)
     inputs = chosen_inputs(network, parsed, settings)
-    tables = Tables(network, question.variables, folds=True, runs=MANY_RUNS)
+    tables = Tables(network, question.variables, folds=True, runs=samples)
     sampler = Sampler(Posterior(tables, question, progress), inputs, settings, sobol)
     # Sobol's points are balanced only in powers of 2.
     count = 2 ** math.ceil(math.log2(samples / _REPLICATES))
