@@ -8,15 +8,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from propagen.errors import InputError
-from propagen.expressions.entries import Entry, Number, Row, written_text
+from propagen.expressions.entries import Number, Row
 from propagen.inference.engine import Algebra, Factor
+from propagen.inference.entry_values import EntryValues
 from propagen.inference.question import Likelihoods
 from propagen.inference.selections import selection
-from propagen.network.computing import computation_of
 from propagen.network.model import Network
-from propagen.network.parts import Variable
-from propagen.network.unfolding import Branching, visible_name
+from propagen.network.parts import Variable, batched
+from propagen.network.unfolding import Branching
 from propagen.planner.findings import table_shape
 from propagen.planner.reduction import Floats, NamedArray
 from propagen.runtime import Formula
@@ -31,8 +30,7 @@ class NumericTables:
     def __init__(
         self, network: Network, likelihoods: Likelihoods, values: Mapping[str, Fraction]
     ) -> None:
-        self._network, self._values = network, values
-        self._computed: dict[str, Decimal] = {}
+        self._network, self._values = network, EntryValues(network, values)
         self._variables = in_order_of_arcs(network)
         # A likelihood counts only by its proportions, like a row of numbers.
         for name, weights in likelihoods.items():
@@ -67,27 +65,16 @@ class NumericTables:
                 continue
             shares: list[Decimal] = []
             numbers = list(map(_as_decimal, self._numbers(variable)))
-            for row in zip(*[iter(numbers)] * len(variable.states)):
+            for row in batched(numbers, len(variable.states)):
                 total = sum(row) or 1
                 shares += [number / total for number in row]
             yield algebra.from_decimals(axes, table_shape(variable), shares)
 
     def _numbers(self, variable: Variable) -> list[Number]:
-        entries = itertools.chain.from_iterable(variable.rows)
-        try:
-            return list(map(self._number, entries))
-        except InputError as error:
-            name = visible_name(variable.name)
-            raise InputError(f"the table of {name!r}: {error.cause}") from None
-
-    def _number(self, entry: Entry) -> Number:
-        if not isinstance(entry, Formula):
-            return entry
-        text = written_text(entry)
-        if text not in self._computed:
-            computation = computation_of(entry, self._network.parameters)
-            self._computed[text] = computation.wide_probability(self._values)
-        return self._computed[text]
+        return [
+            self._values.of(entry, variable) if isinstance(entry, Formula) else entry
+            for entry in itertools.chain.from_iterable(variable.rows)
+        ]
 
 
 def in_order_of_arcs(network: Network) -> list[Variable]:

@@ -8,10 +8,12 @@ from typing import Any
 
 from propagen.errors import InputError
 from propagen.formulas.substitution import substituted
-from propagen.inference.derived_parameters import with_derived, without_definitions
+from propagen.inference.derived_parameters import with_derived
+from propagen.inference.entry_values import EntryValues
 from propagen.inference.narrowed import load_narrowed, values_for
 from propagen.network.folding import folded_part
 from propagen.network.model import Network
+from propagen.network.narrowing import needed_part
 from propagen.progress import Progress, quiet
 from propagen.runtime import Formula
 from propagen.tasks.query.request import Query, weight_symbols
@@ -43,14 +45,31 @@ def answer(
 
         asked = question.targets, question.known, question.weights
         return direct_marginals(network, *asked, question.values, progress)
-    values = with_derived(network, question.values, exactly)
+    kept = [*question.targets, *_observed(question)]
+    _refuse_negative_entries(needed_part(network, kept), question.values)
+    if not exactly:
+        return _from_module(network, question, False, progress)
+    values = with_derived(network, question.values, exactly=True)
     question = dataclasses.replace(question, values=values)
-    network = without_definitions(network, {} if exactly else values)
     if question.order is not None:
         progress("propagating")
         return _in_lowest_terms(_truncated(network, question, question.order), progress)
-    found = _from_module(network, question, exactly, progress)
-    return _in_lowest_terms(found, progress) if exactly else found
+    return _in_lowest_terms(_from_module(network, question, True, progress), progress)
+
+
+def _observed(question: Query) -> list[str]:
+    drawn = [name for outcome, _ in question.lottery for name in outcome]
+    return [*question.known, *drawn, *question.weights]
+
+
+def _refuse_negative_entries(network: Network, values: Mapping[str, Fraction]) -> None:
+    """Up front, since the findings may leave out the row that holds one."""
+    entries = EntryValues(network, values)
+    for variable in network.variables.values():
+        for entry in variable.formulas():
+            parameters = map(network.parameters.__getitem__, entry.parameters)
+            if all(values.keys() >= {*one.underlying} for one in parameters):
+                entries.of(entry, variable)
 
 
 def _from_module(
@@ -58,14 +77,12 @@ def _from_module(
 ) -> dict[str, Any]:
     from propagen.planner.findings import after_findings, impossible
 
-    drawn = [name for outcome, _ in question.lottery for name in outcome]
-    observed = [*question.known, *drawn, *question.weights]
+    observed = _observed(question)
     kept = [*question.targets, *observed]
-    network = folded_part(network, kept)
-    implied: dict[str, str] = {}
-    # The module refuses a negative entry, and so must still have its row.
-    if not _has_negative_entry(network, question.values):
-        network, implied = after_findings(network.unfolded(kept), question.known)
+    unfolded = folded_part(network, kept).unfolded(kept)
+    network, implied = after_findings(unfolded, question.known)
+    if symbolic:
+        network = network.with_derived_as_symbols()
     module = load_narrowed(
         network, question.targets, [*observed, *implied], progress=progress, runs=_RUNS
     )
@@ -87,12 +104,6 @@ def _from_module(
     return {name: found[name] for name in question.targets}
 
 
-def _has_negative_entry(network: Network, values: Mapping[str, Fraction]) -> bool:
-    entries = (e for table in network.variables.values() for e in table.formulas())
-    left = (substituted(entry, values) for entry in entries)
-    return any(not entry.parameters and entry.exact() < 0 for entry in left)
-
-
 def _truncated(
     network: Network, question: Query, order: int
 ) -> dict[str, dict[str, Formula]]:
@@ -105,8 +116,7 @@ def _truncated(
         raise InputError(
             "--order cannot be combined with --lottery; ask for each outcome"
         )
-    if not _has_negative_entry(network, question.values):
-        network, _ = after_findings(network, question.known, entries_move=True)
+    network, _ = after_findings(network, question.known, entries_move=True)
     truncation = Truncation(
         network, question.known, question.weights, question.values, order
     )
