@@ -28,7 +28,7 @@ _C = """
 #include "ask.h"
 static ask_marginals answer;
 static void show(ask_evidence evidence, ask_parameters values) {
-    int status = ask(&evidence, &values, &answer);
+    int status = ask(&evidence, &answer, &values);
     printf("[%%d, [", status);
     for (int at = 0; at < %d && !status; at++)
         printf("%%.17g, ", ((const double *)&answer)[at]);

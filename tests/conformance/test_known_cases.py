@@ -99,7 +99,7 @@ def test_nine_parts_in_series(tmp_path):
         values = dict.fromkeys(names, chance)
         found = everywhere(network, "Line", "down", {}, values, tmp_path)
         assert_all(found, 1 - (1 - Fraction(repr(chance))) ** 9)
-    assert "Line" in propagen.make_report(network)
+    assert "Line" in propagen.make_report(network).html
 
 
 def test_survival_below_the_range_of_floats(tmp_path):

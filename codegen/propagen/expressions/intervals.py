@@ -1,7 +1,6 @@
 """Interval arithmetic in decimals, always rounded outwards."""
 
 import decimal
-import functools
 import itertools
 from collections.abc import Callable, Mapping
 from decimal import Decimal
@@ -138,11 +137,15 @@ def _whole_power(x: Interval, exponent: int) -> Interval:
     if exponent < 0:
         return quotient(_ONE, _whole_power(x, -exponent))
     points = [*x, _ZERO] if x.low < 0 < x.high else x
-    powers = [
-        functools.reduce(_multiply, [Interval(point, point)] * exponent, _ONE)
-        for point in points
-    ]
+    powers = [_by_squaring(Interval(point, point), exponent) for point in points]
     return Interval(min(p.low for p in powers), max(p.high for p in powers))
+
+
+def _by_squaring(x: Interval, exponent: int) -> Interval:
+    if exponent < 2:
+        return x if exponent else _ONE
+    even = _by_squaring(_multiply(x, x), exponent // 2)
+    return _multiply(even, x) if exponent % 2 else even
 
 
 def _mean_failure(x: Interval) -> Interval:
