@@ -44,7 +44,7 @@ def formula_writer(
 
 
 def _rounder(network: Network, question: Query) -> Rounder:
-    values = with_derived(network, question.values, exactly=True)
+    values = with_derived(network, question.values)
     # The ranges of derived parameters must allow for the values that were given.
     behind = {n for p in network.parameters.values() if p.formula for n in p.underlying}
     if fixed := {name: (values[name],) * 2 for name in behind & values.keys()}:
