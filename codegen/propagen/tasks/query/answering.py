@@ -49,7 +49,7 @@ def answer(
     _refuse_negative_entries(needed_part(network, kept), question.values)
     if not exactly:
         return _from_module(network, question, False, progress)
-    values = with_derived(network, question.values, exactly=True)
+    values = with_derived(network, question.values)
     question = dataclasses.replace(question, values=values)
     if question.order is not None:
         progress("propagating")
