@@ -29,10 +29,11 @@ PEER_CASES = {
     "pigs": 4,
 }
 CASES, ITERATIONS, MISSING = 10_000, 5, 0.3
+FEWER_CASES = {"pathfinder": 5_000, "barley": 5_000, "andes": 2_000, "pigs": 2_000}
 GROWTH_CASES = (100_000, 1_000_000)
 RARE, SAMPLES, PEER_SAMPLES = 1e-4, 100_000, 100
 # pyAgrum refuses a row that no case reaches, unless it has some prior.
-PEER_PRIOR = 1e-30
+PEER_PRIOR = 1e-200
 
 
 def write_cases(path: Path, network, count: int) -> None:
@@ -85,10 +86,10 @@ def compare_fits(path: Path) -> None:
         peer = isolated(lambda network=network: peer_iteration(network, path), 15)
         if peer:
             check_tables(network, path, peer[1])
-        write_cases(path, network, CASES)
+        write_cases(path, network, FEWER_CASES.get(name, CASES))
         began = time.perf_counter()
         fit = propagen.fit(network, path, iterations=ITERATIONS)
-        ours = (time.perf_counter() - began) / CASES / fit.iterations
+        ours = (time.perf_counter() - began) / fit.cases / fit.iterations
         theirs = peer and peer[0] / count
         row(name, theirs and 1e6 * theirs, 1e6 * ours, theirs and theirs / ours)
     print(

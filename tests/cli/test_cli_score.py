@@ -9,7 +9,7 @@ import pytest
 from enumeration import enumerate_marginals
 
 import propagen
-from propagen.cases import reading
+from propagen.tasks.score import scorer
 
 CLEAN = "id,smoke,xray,lung\n1,yes,yes,no\n2,no,,yes\n3,,no,\n"
 EVIDENCE = [{"smoke": "yes", "xray": "yes"}, {"smoke": "no"}, {"xray": "no"}]
@@ -181,7 +181,7 @@ def test_one_case_alone(score):
 
 
 def test_keep_going_leaves_bad_rows_blank(score, monkeypatch):
-    monkeypatch.setattr(reading, "CELLS_IN_CHUNK", 8)
+    monkeypatch.setattr(scorer, "CELLS_IN_CHUNK", 8)
     content = "tub,either\nno,no\nyes,no\nno,no\nno,nope\n"
     result = score(content, "asia.bif -t lung --keep-going", status=2)
     assert [row[2] for row in table(result)[1:]] == ["0", "", "0", ""]
@@ -244,7 +244,7 @@ def test_names_never_become_formulas(score, odd_names):
 
 
 def test_memory_does_not_grow_with_the_file(cli, monkeypatch):
-    monkeypatch.setattr(reading, "CELLS_IN_CHUNK", 4_000)
+    monkeypatch.setattr(scorer, "CELLS_IN_CHUNK", 4_000)
     peaks = []
     for count in (10, 3_000, 30_000):
         rows = "".join(f"{number:0200},yes\n" for number in range(count))

@@ -21,10 +21,9 @@ def whole(number: Any, meaning: str) -> int:
 
 def count_column(source: CaseSource, heading: str) -> int:
     try:
-        position = match_label(heading, source.header, "column")
+        return match_label(heading, source.header, "column")
     except ValueError as error:
         raise InputError(f"the counts: {error}", source.header_place) from None
-    return position
 
 
 def count_in(source: CaseSource) -> Callable[[object], float]:

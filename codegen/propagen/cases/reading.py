@@ -21,7 +21,6 @@ from propagen.network.model import Network
 from propagen.network.parts import Variable
 from propagen.network.readings import reader_of
 
-CELLS_IN_CHUNK = 200_000
 MAX_PROBLEMS_SHOWN = 10
 IMPOSSIBLE = "this row is impossible: its probability is zero"
 
@@ -95,9 +94,7 @@ def read_column(
                 cell = reader.read(cell)
         if type(cell) is str and cell in kinds:
             return kinds[cell]
-        finding = source.finding_in(cell, variable)
-        # The weight of a likelihood's only state bears on the case's probability.
-        return kinds.setdefault(getattr(finding, "weights", finding), len(kinds))
+        return kinds.setdefault(source.finding_in(cell, variable), len(kinds))
 
     codes = read_cells(cells, kind_of, kinds[""], causes)
     return Column(list(kinds), codes)

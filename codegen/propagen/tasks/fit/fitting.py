@@ -13,7 +13,7 @@ from propagen.errors import InputError
 from propagen.inference.parametric.held import held_names
 from propagen.inference.parametric.subjects import chosen_tables, is_pattern
 from propagen.inference.parametric.tables import Tables
-from propagen.inference.values import checked_values, defaults
+from propagen.inference.values import checked_values
 from propagen.network.model import Network
 from propagen.notes import note
 from propagen.progress import Progress, quiet
@@ -21,9 +21,8 @@ from propagen.tasks.fit.likelihood import LogLikelihood, plain
 from propagen.tasks.fit.observations import read_observations
 from propagen.tasks.fit.result import Fit, numbers_of
 from propagen.tasks.fit.rows import FittedRows, Maximized
-from propagen.tasks.fit.runs import Effort, fit_parameters, fit_tables
-from propagen.tasks.fit.starts import is_symmetric
-from propagen.tasks.fit.surface import Surface
+from propagen.tasks.fit.runs import Effort, fit_tables
+from propagen.tasks.fit.symmetry import is_symmetric
 from propagen.text.names import abridged, natural_order
 
 ITERATIONS, RESTARTS = 1_000, 4
@@ -60,7 +59,9 @@ def fit(
     settings = checked_values(parameters, network)
     network = network.without_utilities()
     names = _table_names(network, tables)
-    listed = Tables(network, network.variables, mirrors=True)
+    with open_cases(cases, encoding, network) as source:
+        observations = read_observations(network, source, count, progress)
+    listed = Tables(network, [*observations.columns, *names], mirrors=True)
     rows = FittedRows(listed, names, float(prior))
     held = {
         name: settings.get(name, listed.parameters.ranges[name][0])
@@ -68,8 +69,6 @@ def fit(
     }
     free = [name for name in listed.parameters.names if name not in held]
     _check_amount(len(free), rows)
-    with open_cases(cases, encoding, network) as source:
-        observations = read_observations(network, source, count, progress)
     varying = np.zeros(len(listed.constants), bool)
     varying[rows.places] = varying[listed.parametric] = True
     likelihood = LogLikelihood(listed, observations, varying, progress)
@@ -82,8 +81,10 @@ def fit(
         restarts = RESTARTS if free or shakes_tables else 0
     effort = Effort(iterations, restarts, shakes_tables, random, progress)
     if free:
-        surface = Surface(listed, likelihood, rows, held)
-        before, best, found = fit_parameters(surface, defaults(network), effort)
+        # Imported here, since SciPy takes longer to load than most tables to fit.
+        from propagen.tasks.fit.parameters import fit_parameters
+
+        before, best, found = fit_parameters(listed, likelihood, rows, held, effort)
     else:
         before, best, found = fit_tables(
             likelihood, rows, plain(listed.exact_entries(held)), effort
@@ -111,7 +112,7 @@ def _table_names(network: Network, texts: Iterable[str] | None) -> list[str]:
     variables = network.variables
     asked = [texts] if isinstance(texts, str) else list(texts or ())
     if not asked and not any(variable.parameters for variable in variables.values()):
-        return list(variables)
+        return chosen_tables(network, ["*"])
     names = []
     for text in asked:
         chosen = chosen_tables(network, [text])

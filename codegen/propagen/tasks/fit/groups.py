@@ -21,7 +21,7 @@ from propagen.progress import Progress
 # No variable has a blank name.
 CASES = ""
 # Calling NumPy for one step takes as long as this many products.
-_STEP_COST = 4_000
+_STEP_COST = 8_000
 # Slicing the tables for each case is not worth a smaller saving than this.
 _LEAST_SAVING = 500
 # A chunk's arrays should stay in the processor's cache, but few cases make slow loops.

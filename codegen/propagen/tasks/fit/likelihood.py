@@ -69,10 +69,10 @@ class LogLikelihood:
                 np.add.at(self._tally, places, cases.counts[group.cases])
         self._tallied = np.flatnonzero(self._tally)
 
-    def at(self, entries: Floats, with_slopes: bool = True) -> Evaluation:
+    def at(self, entries: Floats) -> Evaluation:
         numbers = np.concatenate([entries, *self._weights])
         slopes = np.zeros(len(entries))
-        logs = self._logs(numbers, slopes if with_slopes else None)
+        logs = self._logs(numbers, slopes)
         tally, used = self._tally[self._tallied], entries[self._tallied]
         with np.errstate(divide="ignore", over="ignore"):
             slopes[self._tallied] += tally / used

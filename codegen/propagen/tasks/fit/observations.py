@@ -19,6 +19,8 @@ from propagen.network.model import Network
 from propagen.notes import note
 from propagen.progress import Progress
 
+# Cells are read quickest while they are still in the processor's cache.
+_ROWS_IN_CHUNK, _CELLS_IN_CHUNK = 1_000, 1_000_000
 _LIKE_COUNTS = re.compile(
     r"\s*(n|counts?|freq(uency)?|numcases|weight)\s*", re.IGNORECASE
 )
@@ -83,7 +85,8 @@ def read_observations(
     kinds = {name: _Kinds(sizes[name]) for name in sorted(sizes)}
     codes, counts, lines = [], [], []
     read = 0
-    for chunk in source.chunks(max(1, reading.CELLS_IN_CHUNK // len(source.header))):
+    size = max(1, min(_ROWS_IN_CHUNK, _CELLS_IN_CHUNK // len(source.header)))
+    for chunk in source.chunks(size):
         causes: reading.Causes = {}
         columns = reading.read_columns(source, chunk, network, positions, causes)
         columns |= decisions.settled(columns, len(chunk.lines), causes)

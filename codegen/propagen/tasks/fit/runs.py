@@ -1,20 +1,14 @@
-"""Runs from several starts: for tables alone, and for parameters with any tables."""
+"""Runs from several starts, and which of them wins."""
 
-from collections.abc import Mapping
-from fractions import Fraction
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from propagen.errors import InputError
 from propagen.inference.parametric.arrays import Floats
 from propagen.progress import Progress
-from propagen.tasks.fit.climbing import climb, without_idle_moves
-from propagen.tasks.fit.information import settle
 from propagen.tasks.fit.likelihood import LogLikelihood
 from propagen.tasks.fit.rows import FittedRows, Maximized
-from propagen.tasks.fit.starts import restart, trial_points, winner
-from propagen.tasks.fit.surface import Site, Surface
 
 # Runs that end closer than this in log-likelihood have found equal maxima.
 _EQUAL_HEIGHT = 1e-5
@@ -68,70 +62,21 @@ def fit_tables(
         )
     heights = [r.evaluation.log_likelihood + rows.log_prior(r.entries) for r in runs]
     ends = [run.entries[rows.places] for run in runs]
-    best = winner(heights, ends, rows.own, _tolerance(likelihood, heights))
+    best = winner(likelihood, heights, ends, rows.own)
     return Outcome(before.log_likelihood, runs[best], {})
 
 
-def fit_parameters(
-    surface: Surface, values: Mapping[str, Fraction], effort: Effort
-) -> Outcome:
-    """`values` are the network's own, as far as it has them."""
-    rows, own = surface.rows, surface.coordinates(values)
-    first = _first_site(surface, own, effort.random)
-    is_own = np.array_equal(first.coordinates, own)
-    before = first.evaluation.log_likelihood if is_own else None
-    own = np.where(np.isnan(own), first.coordinates, own)
-    runs = []
-    for run in range(effort.restarts + 1):
-        start = first
-        if run:
-            shaken = rows.shaken(effort.random)
-            surface.numbers = shaken if effort.shakes_tables else rows.own
-            start = restart(surface, first, effort.random)
-        runs.append(climb(surface, start, effort.iterations, effort.progress_of(run)))
-    heights = [site.height for site, _ in runs]
-    ends = [np.append(site.coordinates, site.entries[rows.places]) for site, _ in runs]
-    tolerance = _tolerance(surface.likelihood, heights)
-    site, done = runs[winner(heights, ends, np.append(own, rows.own), tolerance)]
-    surface.numbers = site.entries[rows.places]
-    site = surface.release_rows(without_idle_moves(surface, site, own))
-    summit = settle(surface, site, effort.iterations - done, effort.progress)
-    site, information, converged = summit.site, summit.information, summit.converged
-    estimates = {}
-    for at, (name, value) in enumerate(surface.values(site.coordinates).items()):
-        unidentified = converged and bool(information.unidentified[at])
-        at_bound = bool(information.at_bound[at])
-        has_error = converged and not (unidentified or at_bound)
-        error = float(information.errors[at]) if has_error else None
-        estimates[name] = Estimate(value, error, unidentified, at_bound)
-    best = Maximized(site.entries, site.evaluation, done + summit.iterations, converged)
-    return Outcome(before, best, estimates)
-
-
-def _tolerance(likelihood: LogLikelihood, heights: list[float]) -> float:
-    return _EQUAL_HEIGHT + 10 * likelihood.resolution(max(heights))
-
-
-def _first_site(surface: Surface, own: Floats, random: np.random.Generator) -> Site:
-    proper = None
-    for points in trial_points(surface, own, random):
-        best = None
-        for site in map(surface.at, points):
-            if site.is_valid and (best is None or site.height > best.height):
-                best = site
-            if np.all(site.entries >= 0) and (
-                proper is None or _zeros(site) < _zeros(proper)
-            ):
-                proper = site
-        if best:
-            return best
-    if proper:
-        raise surface.likelihood.refusal(proper.entries)
-    raise InputError(
-        "found no values within the ranges at which every entry is a probability; "
-        "give the parameters such defaults"
-    )
-
-
-def _zeros(site: Site) -> int:
-    return int(np.sum(site.entries == 0))
+def winner(
+    likelihood: LogLikelihood,
+    heights: Sequence[float],
+    ends: Sequence[Floats],
+    own: Floats,
+) -> int:
+    """The highest run, and among equals the one that ends nearest to `own`."""
+    tolerance = _EQUAL_HEIGHT + 10 * likelihood.resolution(max(heights))
+    best = np.flatnonzero(np.array(heights) >= max(heights) - tolerance)
+    points = np.array(ends)[best]
+    # Each number is measured against its own magnitude, so that rates count too.
+    scales = np.maximum(abs(points).max(axis=0), abs(own))
+    distances = np.linalg.norm((points - own) / np.where(scales, scales, 1), axis=1)
+    return int(best[np.argmax(distances <= 1.001 * distances.min())])

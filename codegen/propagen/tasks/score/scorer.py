@@ -18,6 +18,7 @@ from propagen.network.narrowing import needed_part
 from propagen.notes import note
 from propagen.progress import Progress
 
+CELLS_IN_CHUNK = 200_000
 LOG_PROBABILITY = "log_probability"
 
 
@@ -78,7 +79,7 @@ class Scorer:
 
     def __iter__(self) -> Iterator[Scored]:
         width = len(self._cases.header) + len(self.headings)
-        size = max(1, reading.CELLS_IN_CHUNK // width)
+        size = max(1, CELLS_IN_CHUNK // width)
         return map(self._score, self._cases.chunks(size))
 
     def _score(self, chunk: Chunk) -> Scored:
