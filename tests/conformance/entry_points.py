@@ -6,6 +6,7 @@ An entry point takes a sample and its questions, and gives an `Outcome` for each
 import json
 import math
 import re
+import tempfile
 from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
@@ -282,15 +283,15 @@ def diff(network, question):
 def _command(network, question, *words):
     if not question.has_only_states:
         return None
-    runner = CliRunner()
     options = [f"-e{name}={state}" for name, state in question.evidence.items()]
     options += [
         f"--set={name}={value!r}" for name, value in question.parameters.items()
     ]
-    with runner.isolated_filesystem():
-        propagen.write(network, "saved.bif")
-        arguments = [words[0], "saved.bif", *words[1:], *options, "--format=json"]
-        done = runner.invoke(main, arguments, catch_exceptions=False)
+    with tempfile.TemporaryDirectory() as folder:
+        path = f"{folder}/saved.bif"
+        propagen.write(network, path)
+        arguments = [words[0], path, *words[1:], *options, "--format=json"]
+        done = CliRunner().invoke(main, arguments, catch_exceptions=False)
     if done.exit_code:
         raise ValueError(done.output)
     return json.loads(done.stdout)

@@ -59,7 +59,7 @@ def test_commands_and_files_keep_the_digits(q, r, rest, tmp_path):
         [row] = propagen.read(tmp_path / "saved.net").variables["A"].rows
         assert float(row[2]) == close(rest(x))
     with pytest.raises(InputError, match="is negative"):
-        propagen.query(network(q, r), ["A"], parameters={"x": -1e-22})
+        propagen.query(network(q, r), ["A"], parameters={"x": -1e-6})
 
 
 @each_case

@@ -1,7 +1,6 @@
 """Sums and products of entries that stay unexpanded, and so keep their digits."""
 
 import operator
-from collections.abc import Iterable
 
 from propagen import limits
 from propagen.expressions.entries import Entry, entry_tree, spelt, to_entry
@@ -27,13 +26,6 @@ def times(left: Entry | int, right: Entry | int) -> Entry:
         if not isinstance(factor, Formula) and factor == 1:
             return to_entry(other)
     return _combined("multiply", left, right)
-
-
-def total(entries: Iterable[Entry]) -> Entry:
-    found = to_entry(0)
-    for entry in entries:
-        found = plus(found, entry)
-    return found
 
 
 def _combined(operation: Operation, left: Entry | int, right: Entry | int) -> Entry:

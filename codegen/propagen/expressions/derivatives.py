@@ -46,7 +46,7 @@ def _change(
         for rule, change in zip(rules, changes)
         if change != ZERO
     ]
-    return functools.reduce(_plus, terms, ZERO)
+    return functools.reduce(_plus, terms) if terms else ZERO
 
 
 def _simplified(operation: Operation, operands: list[Expression]) -> Expression:

@@ -86,9 +86,6 @@ def expanded_text(entry: Entry) -> str:
     )
 
 
-entry_text = expanded_text
-
-
 def entry_tree(entry: Entry) -> Expression:
     """As it was written. It is shallow enough to walk by recursion."""
     tree = parse(written_text(entry))

@@ -1,12 +1,12 @@
 """Multiplies an entry out, if it is a polynomial within the limits."""
 
+import itertools
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
 
 from propagen import limits
 from propagen.errors import InputError
-from propagen.expressions.numbers import check_digits, from_fraction, number_text
+from propagen.expressions.numbers import check_digits
 from propagen.runtime import Formula
 from propagen.templates.python.expressions.expansion import _Expansion, _leaves
 from propagen.templates.python.expressions.postfix import _evaluate, _parse
@@ -23,6 +23,11 @@ _TOO_LARGE = (
 def expanded(text: str) -> Formula:
     """Of text that is `tidied`. Raises ZeroDivisionError if it divides by 0."""
     postfix = _parse(text)
+    for before, token in itertools.pairwise(postfix):
+        if token == "**" and not before.isdigit():
+            raise InputError(
+                f"an exponent in {text[:80]!r} is not a whole number; {USE_A_FORMULA}"
+            )
     found = _evaluate(postfix, _leaves(postfix), _Budget().operations())
     return Formula.from_terms(found.terms)
 
@@ -58,14 +63,7 @@ class _Budget:
         return self._checked(left / right)
 
     def _power(self, base: _Expansion, exponent: _Expansion) -> _Expansion:
-        count = exponent.terms.get((), Fraction(0))
-        if any(exponent.terms) or count < 0 or count % 1:
-            text: Any = number_text(from_fraction(count))
-            if any(exponent.terms):
-                text = Formula.from_terms(exponent.terms)
-            raise InputError(
-                f"the exponent {text} is not a whole number from 0 up; {USE_A_FORMULA}"
-            )
+        count = exponent.terms.get((), 0)
         if count > limits.MAX_EXPRESSION_DEGREE:
             raise InputError(_TOO_LARGE)
         result = _Expansion({(): Fraction(1)})

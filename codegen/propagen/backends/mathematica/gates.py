@@ -7,7 +7,7 @@ from propagen.backends.mathematica.text import braces, call, expression, string,
 from propagen.expressions.entries import Row, to_entry
 from propagen.network.gates import GateVariable
 from propagen.network.parts import probabilities
-from propagen.network.unfolding import Link, Origin
+from propagen.network.unfolding import Combination, Link, Origin
 from propagen.planner.plan import Plan
 
 
@@ -44,6 +44,7 @@ def _gate(gate: GateVariable, symbols: Mapping[str, str]) -> GateText:
 def _origin(origin: Origin, parents: tuple[str, ...]) -> str:
     if isinstance(origin, Link):
         return call("link", origin.gate, *parents)
+    assert isinstance(origin, Combination), "packages are planned without diagrams"
     levels = braces(braces(map(str, own)) for own in origin.levels)
     arguments = f"{strings(parents)}, {levels}, {origin.size}"
     if origin.rule == "max":
