@@ -76,11 +76,9 @@ def test_an_entry_that_is_zero_at_the_defaults_is_not_negative():
     assert propagen.query(model, ["A"], parameters={"x": 1})["A"]["d"] == 0
 
 
-@pytest.mark.parametrize(
-    ("entry", "cancels"),
-    [("q", False), ("q*r", False), ("(1 - q)**2*(1 - r)", False), ("q - r/9", True)],
-)
-def test_only_modules_with_such_an_entry_get_the_code(entry, cancels):
-    derived = [Parameter("q", formula="exp(-x)"), Parameter("r", formula="x/3")]
-    model = Network([binary("A", entry)], [Parameter("x", 0.1), *derived])
-    assert ("_CancellingEntry" in propagen.generate(model)) == cancels
+def test_only_modules_with_functions_get_long_decimals():
+    parameters = [Parameter("x", 0.1), Parameter("q", formula="exp(-x)")]
+    derived = Network([binary("A", "q")], parameters)
+    assert "_BoundedDecimal" in propagen.generate(derived)
+    plain = Network([binary("A", "0.5*(1 - x)**9")], parameters[:1])
+    assert "_BoundedDecimal" not in propagen.generate(plain)

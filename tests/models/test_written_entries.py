@@ -12,6 +12,7 @@ import sympy
 from propagen import InputError, Network, Node, Parameter
 from propagen.expressions.arithmetic import minus, plus, times
 from propagen.expressions.entries import entry_tree, to_entry, written_text
+from propagen.inference.derived_parameters import with_plain_denominator
 from propagen.network.computing import computation_of, module_spellings
 from propagen.templates.python.expressions.arrays import _probability_array
 from propagen.templates.python.expressions.calculation import _Calculation
@@ -187,3 +188,12 @@ def test_a_row_may_sum_to_1_through_its_derived_parameters():
     assert computation_of(last, network.parameters).rational(point) == Fraction(4, 25)
     with pytest.raises(InputError, match="must sum to 1"):
         blood_groups("1 - 2*p")
+
+
+def test_a_denominator_that_definitions_make_1_is_left_out():
+    network = blood_groups("1 - p - q")
+    p, q, r = map(to_entry, "pqr")
+    assert with_plain_denominator(r**2 / (p + q + r) ** 2, network, {}) == r**2
+    assert with_plain_denominator(r / (p + r), network, {}) == r / (p + r)
+    held = {"q": Fraction(1, 4)}
+    assert with_plain_denominator(r / (p + r + 0.25), network, held) == r

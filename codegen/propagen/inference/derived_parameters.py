@@ -5,11 +5,15 @@ from fractions import Fraction
 
 from propagen.errors import InputError
 from propagen.expressions.intervals import enclose
+from propagen.network.computing import hidden_constant
 from propagen.network.model import Network
+from propagen.runtime import Formula
+
+_MOST_TERMS = 200
 
 
 def with_derived(
-    network: Network, values: Mapping[str, Fraction], exactly: bool = True
+    network: Network, values: Mapping[str, Fraction]
 ) -> dict[str, Fraction]:
     """The values, and those that follow from them as finite decimals."""
     found = dict(values)
@@ -24,3 +28,15 @@ def with_derived(
         if low == high:
             found[name] = Fraction(low)
     return found
+
+
+def with_plain_denominator(
+    formula: Formula, network: Network, values: Mapping[str, Fraction]
+) -> Formula:
+    """Rows that sum to 1 only through definitions leave a number in disguise there."""
+    bottom = formula.denominator
+    is_known = network.parameters.keys() >= {*bottom.parameters}
+    if not is_known or bottom.term_count > _MOST_TERMS:
+        return formula
+    number = hidden_constant(bottom, network.parameters, values)
+    return formula.numerator / number if number else formula

@@ -1,5 +1,6 @@
 """The form in which each entry is computed: from underlying parameters, and accurately."""
 
+import random
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
@@ -49,6 +50,41 @@ def rational_value(
             return computation.rational(point)
         return Fraction(computation.short(point))
     return entry.exact(**{name: point[name] for name in entry.parameters})
+
+
+def hidden_constant(
+    polynomial: Formula, parameters: Mapping[str, Parameter], held: Point
+) -> int | None:
+    """The whole number that derived parameters make it: p + r is 1 if r is 1 - p.
+
+    Formulas that are not that number throughout miss it at three arbitrary points.
+    """
+    if not any(parameters[name].formula for name in polynomial.parameters):
+        return None
+    computation = computation_of(polynomial, parameters)
+    generator = random.Random(0)
+    points = [
+        {
+            n: held.get(n, _arbitrary_value(parameters[n], generator))
+            for n in computation.names
+        }
+        for _ in range(3)
+    ]
+    try:
+        whole = round(computation.precise(points[0]))
+        rest = computation_of(polynomial - whole, parameters)
+        return None if any(map(rest.precise, points)) else whole
+    except InputError:
+        return None
+
+
+def _arbitrary_value(parameter: Parameter, generator: random.Random) -> Fraction:
+    """Close to its default, where the formulas have values, even if it is held."""
+    share = Fraction(generator.randrange(1, 10**9), 10**9)
+    if parameter.value:
+        return Fraction(parameter.value) * (1 - share / 100)
+    low, high = map(Fraction, parameter.range)
+    return low + share * (high - low or 1)
 
 
 class ModuleSpellings(NamedTuple):

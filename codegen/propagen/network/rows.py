@@ -1,6 +1,5 @@
 """Checks that a row is a distribution."""
 
-import random
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -15,7 +14,11 @@ from propagen.expressions.entries import (
     to_entry,
     written_text,
 )
-from propagen.network.computing import computation_of, value_at_defaults
+from propagen.network.computing import (
+    computation_of,
+    hidden_constant,
+    value_at_defaults,
+)
 from propagen.network.parts import Parameter, is_list
 from propagen.runtime import Formula
 
@@ -87,7 +90,7 @@ class RowChecker:
             if name not in self._parameters:
                 raise InputError(f"{name!r} is not a declared parameter or a number")
         excess = sum(formulas, Formula.of(-1))
-        if excess and self._vanishes(excess):
+        if hidden_constant(excess, self._parameters, {}) == 0:
             excess = Formula.of(0)
         gap = max(map(abs, enclosure(excess, self._ranges)))
         if gap > TOLERANCE:
@@ -102,27 +105,6 @@ class RowChecker:
         for formula in formulas:
             self.check_sign(formula)
         return row, gap > ROUNDING
-
-    def _vanishes(self, excess: Formula) -> bool:
-        """Whether the formulas of derived parameters make it 0, as r = 1 - p does r + p - 1.
-
-        Formulas that are not 0 throughout are not 0 at three arbitrary points either.
-        """
-        if not any(self._parameters[name].formula for name in excess.parameters):
-            return False
-        computation = computation_of(excess, self._parameters)
-        generator = random.Random(0)
-        for _ in range(3):
-            point = {
-                name: _arbitrary_value(self._parameters[name], generator)
-                for name in computation.names
-            }
-            try:
-                if computation.precise(point):
-                    return False
-            except InputError:
-                return False
-        return True
 
     def _taker(self, row: Sequence[Formula], excess: Formula, gap: Fraction) -> int:
         """The place of the entry that closes the gap, and is hardly changed by it."""
@@ -167,15 +149,6 @@ class RowChecker:
         except InputError:
             cause = f"the entry {computation.text} is negative at the default values"
             raise InputError(cause) from None
-
-
-def _arbitrary_value(parameter: Parameter, generator: random.Random) -> Fraction:
-    """Close to its default, where the formulas have values, even if it is held."""
-    share = Fraction(generator.randrange(1, 10**9), 10**9)
-    if parameter.value:
-        return Fraction(parameter.value) * (1 - share / 100)
-    low, high = map(Fraction, parameter.range)
-    return low + share * (high - low or 1)
 
 
 def _closed(row: Row, taker: int, excess: Formula) -> Entry:
