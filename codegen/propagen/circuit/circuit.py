@@ -32,8 +32,8 @@ _MAX_WRITTEN_OUT = 20_000
 _MAX_VISITED = 1_000_000
 # A person can read this many products and values. Beyond that, writing them out is
 # still no longer than the loops of steps that have this many each, as gates do.
-_MOST_READABLE = 300
-_AS_LONG_AS_LOOPS = 4
+_MOST_READABLE = 400
+_AS_LONG_AS_LOOPS = 10
 
 
 class Language(NamedTuple):
@@ -99,7 +99,9 @@ def make_circuit(
     guard = _needs_guard(question, known)
 
     could_write_out = _can_be_written_out(question, known, language)
-    write_out = _is_readable(question, known) if unroll is None else unroll
+    write_out = unroll
+    if unroll is None:
+        write_out = could_write_out and _is_readable(question, known, language)
     read = question.read()
     if could_write_out and write_out:
         scalars = Scalars(question, names, language.names_entries)
@@ -180,10 +182,16 @@ def _can_be_written_out(
     )
 
 
-def _is_readable(question: Question, known: Mapping[Array, Magnitude]) -> bool:
-    steps = question.operations
-    length = sum(known[step.result].products or step.result.size for step in steps)
-    return length <= max(_MOST_READABLE, _AS_LONG_AS_LOOPS * len(steps))
+def _is_readable(
+    question: Question, known: Mapping[Array, Magnitude], language: Language
+) -> bool:
+    steps, tables = question.operations, question.tables.values()
+    named = [step.result for step in steps]
+    named += [
+        table for table in tables if language.names_entries and not table.is_logic
+    ]
+    length = sum(known[array].products + known[array].possible.sum() for array in named)
+    return bool(length <= max(_MOST_READABLE, _AS_LONG_AS_LOOPS * len(steps)))
 
 
 def _tables_in(blocks: list[Block], weights: list[list[Sum]]) -> set[Array]:

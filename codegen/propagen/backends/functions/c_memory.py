@@ -51,9 +51,9 @@ def load(statements: Iterable[Statement], unrolls: bool) -> Load:
 
 def code_bytes(texts: Iterable[str], loads: Iterable[Load]) -> int:
     words = sum(len(_WORD.findall(_COMMENT.sub("", text))) for text in texts)
-    return _BYTES_OF_A_WORD * words + 24 * sum(one.operands for one in loads)
+    return _BYTES_OF_A_WORD * words + 12 * sum(one.operands for one in loads)
 
 
 def kernel_frame(loads: Iterable[Load]) -> int:
-    """The largest frame of a step's function. It may spill every operand."""
-    return max((64 + 8 * one.operands + 48 * one.depth for one in loads), default=0)
+    """The largest frame of a step's function. It may spill most operands."""
+    return max((64 + 6 * one.operands + 48 * one.depth for one in loads), default=0)

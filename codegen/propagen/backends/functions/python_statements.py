@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
-from propagen.backends.functions.printer import Printer, indented
+from propagen.backends.functions.printer import INDENT, Printer, indented
 from propagen.circuit.question import Array, Finding
 from propagen.circuit.statements import (
     Block,
@@ -19,6 +19,8 @@ from propagen.circuit.statements import (
     UnlessZero,
 )
 
+_LONGEST_LINE = 100
+
 
 class PythonStatements(Printer):
     folder, ending, comment = "python", ".py", "#"
@@ -29,6 +31,12 @@ class PythonStatements(Printer):
     widen: str | None
     # Lists that are made on import, by name. They have a finding for each code.
     lookups: dict[str, str]
+
+    def blocks(self, blocks: Iterable[Block]) -> Iterator[str]:
+        """Black would spread the indices of a loop's entries over many lines."""
+        lines = list(super().blocks(blocks))
+        is_kept = lines and self.circuit.arrays
+        return iter(["# fmt: off", *lines, "# fmt: on"] if is_kept else lines)
 
     def block(self, block: Block) -> Iterator[str]:
         lets = [one for one in block.statements if isinstance(one, Let)]
@@ -61,7 +69,9 @@ class PythonStatements(Printer):
                 place = self.element(element)
                 # Arrays of different shapes cannot be added in place.
                 adding = f"= {place} +" if self.varying else "+="
-                yield f"{place} {adding if add else '='} {self.sum(value)}"
+                yield _assignment(
+                    f"{place} {adding if add else '='}", self.terms(value)
+                )
             case Loop():
                 yield from self._loops(statement)
             case UnlessZero(_, body) if self.varying:
@@ -137,6 +147,14 @@ class PythonStatements(Printer):
             self.lookups[name] = f"[{row} for code in range({size + 1})]"
         found = f"{name}[{self.codes[finding.observable]}]"
         return f"{self.widen}({found})" if self.widen else found
+
+
+def _assignment(start: str, terms: Sequence[str]) -> str:
+    """On one line if it is short, and otherwise with a line for each term."""
+    line = f"{start} {' + '.join(terms)}"
+    if len(line) <= _LONGEST_LINE:
+        return line
+    return f"{start} (\n{INDENT}" + f"\n{INDENT}+ ".join(terms) + ")"
 
 
 def unpacked(names: Sequence[str]) -> str:
