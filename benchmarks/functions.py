@@ -25,6 +25,8 @@ from .timing import Timed, header, row
 
 CASES = 200
 ROUNDS = 9
+# The default, and --unroll.
+UNROLL = None, True
 DRIVERS = Path(__file__).parent / "drivers"
 SMALL = ["asia", "alarm", "hepar2"]
 ONE_TARGET = {
@@ -35,14 +37,14 @@ ONE_TARGET = {
 
 
 def run() -> None:
-    header("One target", "Observed", "pyAgrum", "Module", "Python function", "Ratio")
+    modes = "Default", "Ratio", "--unroll", "Ratio"
+    header("One target, in Python", "Observed", "pyAgrum", "Module", *modes)
     for name in networks.chosen(SMALL):
         if name in ONE_TARGET:
             _one_target(name, always_all=False)
             _one_target(name, always_all=True)
     print()
-    titles = "pyAgrum", "Module", "Python", "JavaScript", "Ratio", "C", "Ratio"
-    header("All marginals", *titles, "gcc -O2, seconds")
+    header("All marginals", "Language", "pyAgrum", *modes, "gcc -O2, seconds")
     for name in networks.chosen([*SMALL, "pathfinder", "andes", "pigs", "munin2"]):
         _all_marginals(name)
 
@@ -59,10 +61,12 @@ def _one_target(name: str, always_all: bool) -> None:
             cases.append(evidence)
     theirs = fastest(network, [(evidence, [target]) for evidence in cases], 0.5)
     assert theirs
-    module, function = in_python(network, [target], observables, cases)
-    check_against(function, theirs)
-    times = [1e6 * one.seconds for one in (theirs, module, function)]
-    row(name, "all" if always_all else "any", *times, times[0] / times[2])
+    question = {"targets": [target], "observables": observables}
+    marginals = propagen.load(network, **question).marginals
+    module = _rounds(lambda: [marginals(evidence) for evidence in cases])
+    ours = [in_python(network, observables, cases, [target], one) for one in UNROLL]
+    times = [1e6 * one.seconds for one in (theirs, module)]
+    row(name, "all" if always_all else "any", *times, *_compared(ours, theirs))
 
 
 def _all_marginals(name: str) -> None:
@@ -70,42 +74,37 @@ def _all_marginals(name: str) -> None:
     cases = networks.evidence_cases(name, CASES, "leaves")
     theirs = fastest(network, [(e, None) for e in cases], 1, INCREMENTAL)
     assert theirs
-    results: list[Timed | None] = [None, None]
+    question, rival = (network, leaves(network), cases), 1e6 * theirs.seconds
     if name in SMALL:
-        results = [*in_python(network, None, leaves(network), cases)]
-    javascript = in_javascript(network, leaves(network), cases)
-    c, compiling = in_c(network, leaves(network), cases)
-    cells = []
-    for result in [*results, javascript, c]:
-        if result:
-            check_against(result, theirs)
-        cells.append(result and 1e6 * result.seconds)
-    ratios = [theirs.seconds / result.seconds for result in (javascript, c)]
-    row(
-        name,
-        1e6 * theirs.seconds,
-        *cells[:3],
-        ratios[0],
-        cells[3],
-        ratios[1],
-        compiling,
+        ours = [in_python(*question, unroll=one) for one in UNROLL]
+        row(name, "Python", rival, *_compared(ours, theirs), None)
+    ours = [in_javascript(*question, unroll=one) for one in UNROLL]
+    row(name, "JavaScript", rival, *_compared(ours, theirs), None)
+    (default, _), (unrolled, compiling) = (
+        in_c(*question, unroll=one) for one in UNROLL
     )
+    row(name, "C", rival, *_compared([default, unrolled], theirs), compiling)
+
+
+def _compared(ours: Sequence[Timed], theirs: Timed) -> list[float]:
+    """For each, its microseconds and how many times quicker it is."""
+    cells = []
+    for result in ours:
+        check_against(result, theirs)
+        cells += [1e6 * result.seconds, theirs.seconds / result.seconds]
+    return cells
 
 
 def in_python(
     network: Network,
-    targets: list[str] | None,
     observables: list[str],
     cases: Sequence[Evidence],
-) -> tuple[Timed, Timed]:
-    """The default module, and the function."""
+    targets: list[str] | None = None,
+    unroll: bool | None = None,
+) -> Timed:
     question = {"targets": targets, "observables": observables}
-    marginals = propagen.load(network, **question).marginals
-    ask = propagen.load(network, **question, function="ask").ask
-    return (
-        _rounds(lambda: [marginals(evidence) for evidence in cases]),
-        _rounds(lambda: [ask(**evidence) for evidence in cases]),
-    )
+    ask = propagen.load(network, **question, function="ask", unroll=unroll).ask
+    return _rounds(lambda: [ask(**evidence) for evidence in cases])
 
 
 def _rounds(answer_all: Callable[[], list[object]]) -> Timed:
@@ -119,10 +118,13 @@ def _rounds(answer_all: Callable[[], list[object]]) -> Timed:
 
 
 def in_javascript(
-    network: Network, observables: list[str], cases: Sequence[Evidence]
+    network: Network,
+    observables: list[str],
+    cases: Sequence[Evidence],
+    unroll: bool | None = None,
 ) -> Timed:
     source = propagen.generate(
-        network, "javascript", observables=observables, function="ask"
+        network, "javascript", observables=observables, function="ask", unroll=unroll
     )
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "ask.mjs")
@@ -138,19 +140,25 @@ def in_javascript(
 
 
 def in_c(
-    network: Network, observables: list[str], cases: Sequence[Evidence]
+    network: Network,
+    observables: list[str],
+    cases: Sequence[Evidence],
+    targets: list[str] | None = None,
+    unroll: bool | None = None,
 ) -> tuple[Timed, float]:
     """Also the seconds that compiling takes."""
     variables = network.variables
+    asked = {name: variables[name] for name in sorted(targets or variables)}
+    question = {"targets": targets, "observables": observables}
     source = propagen.generate(
-        network, "c", observables=observables, function="ask", inline=True
+        network, "c", **question, function="ask", inline=True, unroll=unroll
     )
     codes = [
         1 + variables[name].states.index(evidence[name]) if name in evidence else 0
         for evidence in cases
         for name in sorted(observables)
     ]
-    width = sum(len(variable.states) for variable in variables.values())
+    width = sum(len(variable.states) for variable in asked.values())
     sizes = [f"-DCASES={len(cases)}", f"-DWIDTH={width}"]
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "ask.h").write_text(source, "utf-8")
@@ -159,7 +167,7 @@ def in_c(
         compiling = time.perf_counter() - start
         *lines, last = _output([program], " ".join(map(str, codes))).splitlines()
     answers = [
-        {name: dict(zip(v.states, numbers)) for name, v in variables.items()}
+        {name: dict(zip(v.states, numbers)) for name, v in asked.items()}
         for numbers in (map(float, line.split()) for line in lines)
     ]
     times = list(map(float, last.split()))

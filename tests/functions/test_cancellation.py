@@ -10,7 +10,7 @@ from runners import BAD, IMPOSSIBLE, RUNNERS, Job, python_function
 
 import propagen
 from propagen import Network, Node, Parameter
-from propagen.expressions.evaluation import evaluate, gradient
+from propagen.expressions.computation import Computation
 from propagen.expressions.monotonic import Enclosure
 
 STANDBY, MEAN = "1 - exp(-x)*(1 + x)", "1 - (1 - exp(-x))/x"
@@ -61,9 +61,9 @@ def test_modules_and_analysis_keep_the_digits(formula):
         assert module.gradient("C", "t", parameters={"x": x})["x"] == truth(
             formula, x, 1
         )
-    points = {"x": np.array(POINTS)}
-    assert list(evaluate(definition, points)) == [truth(formula, x) for x in POINTS]
-    slopes = gradient(definition, points)["x"]
+    points, computation = {"x": np.array(POINTS)}, Computation(definition)
+    assert list(computation.values(points)) == [truth(formula, x) for x in POINTS]
+    slopes = computation.derivative("x").values(points)
     assert list(slopes) == [truth(formula, x, 1) for x in POINTS]
 
 
@@ -196,7 +196,7 @@ def test_bounds_close_on_the_ends(formula, ends):
 def test_an_enclosure_holds_a_peak_between_the_ends():
     definition = network("exp(-x) - exp(-2*x)").parameters["q"].definition
     low, high = Enclosure(definition).over({"x": (0.5, 1)})
-    assert low <= evaluate(definition, {"x": 1}) and 0.25 <= high
+    assert low <= Computation(definition).value({"x": 1}) and 0.25 <= high
 
 
 def test_an_input_near_one_is_read_as_its_decimal():

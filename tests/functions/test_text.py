@@ -132,9 +132,19 @@ def test_a_decision_must_be_an_observable():
         source(network, "c", targets="C", observables="C")
 
 
+def varied_sources(language):
+    extras = ["probability", "self-test"]
+    coolant = Job(example("coolant"), [], ["Cooling"], ["Train*"])
+    return [
+        *(job.source(language) for job in varied()),
+        coolant.source(language, extras=extras),
+        varied()[0].source(language, extras=extras, given={"smoke": "no"}),
+        Job(plant(), []).source(language, unroll=False),
+    ]
+
+
 def test_python_is_formatted_and_typed(tmp_path):
-    for number, job in enumerate(varied()):
-        text = job.source("python")
+    for number, text in enumerate(varied_sources("python")):
         assert black.format_str(text, mode=black.Mode()) == text
         (tmp_path / f"ask{number}.py").write_text(text, "utf-8")
     calls = [
@@ -159,8 +169,8 @@ def test_python_is_formatted_and_typed(tmp_path):
 
 def test_javascript_is_typed(tmp_path):
     tsc = need("tsc")
-    for number, job in enumerate(varied()):
-        (tmp_path / f"ask{number}.mjs").write_text(job.source("javascript"), "utf-8")
+    for number, text in enumerate(varied_sources("javascript")):
+        (tmp_path / f"ask{number}.mjs").write_text(text, "utf-8")
     (tmp_path / "large.mjs").write_text(source(grid(6), "javascript"))
     calls = [
         'import { ask } from "./ask0.mjs";',
@@ -181,3 +191,33 @@ def places_of_errors(command, folder):
     print(done.stdout, done.stderr)
     errors = [line for line in done.stdout.splitlines() if "error" in line]
     return {re.match(r"[\w.]+[:(]\d+", line)[0] for line in errors}
+
+
+def test_typescript_imports_a_function_through_its_declarations(tmp_path):
+    tsc, asia = need("tsc"), example("asia").with_parameter("q", "P(smoke=yes)")
+    options = {"extras": ["probability", "self-test"], "observables": ["xray", "tub"]}
+    for ending, declarations in ("mjs", False), ("d.mts", True):
+        text = source(asia, "javascript", declarations=declarations, **options)
+        (tmp_path / f"ask.{ending}").write_text(text)
+    lines = [
+        'import * as bn from "./ask.mjs";',
+        "for (const xray of bn.STATES.xray) bn.ask({ xray }, { q: 0.1 }).lung.no.toFixed();",
+        "bn.OBSERVABLES.map((name) => bn.STATES[name].join(bn.FINGERPRINT));",
+        "const odds: number = bn.ask_self_test() ? bn.ask_log_probability() : 0;",
+        "const error: Error = new bn.ImpossibleEvidence();",
+        'bn.ask({ xray: "ys" });',
+        'bn.ask({ smoke: "yes" });',
+    ]
+    (tmp_path / "use.mts").write_text("\n".join(lines))
+    command = [tsc, "--strict", "--noEmit", "--module", "nodenext", "use.mts"]
+    assert places_of_errors(command, tmp_path) == {"use.mts(6", "use.mts(7"}
+
+
+def test_python_offers_states_and_a_class_for_impossible_evidence():
+    question = {"targets": "dysp", "observables": ["lung", "either"]}
+    module = propagen.load(example("asia"), function="ask", **question)
+    assert module.STATES == dict.fromkeys(["dysp", "either", "lung"], ("yes", "no"))
+    assert module.OBSERVABLES == ("either", "lung")
+    assert issubclass(module.ImpossibleEvidence, ValueError)
+    with pytest.raises(module.ImpossibleEvidence):
+        module.ask(lung="yes", either="no")

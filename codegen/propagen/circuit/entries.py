@@ -15,6 +15,7 @@ from propagen.expressions.entries import (
     EXACT_SUMS,
     Row,
     entry_tree,
+    expanded_text,
     to_entry,
     written_text,
 )
@@ -41,7 +42,7 @@ from propagen.runtime import Formula
 
 # A sum that is always this share of its operands loses three digits at most.
 _LEAST_SHARE = Decimal("0.001")
-# In a sum of positive terms that stands for an entry.
+# In a sum that stands for an entry.
 _MOST_TERMS = 64
 # Just above the relative error of one rounding.
 _ROUNDING = Decimal("1.2e-16")
@@ -109,6 +110,8 @@ class Entries:
         yield entry_tree(entry)
         with contextlib.suppress(InputError):
             yield accurate(entry_tree(entry))
+        if entry.term_count <= _MOST_TERMS:
+            yield parse(expanded_text(entry))
         ranges = (self._ranges[name] for name in entry.parameters)
         if all(low == 0 and high == 1 for low, high in ranges):
             yield from _positive_form(entry)
@@ -138,6 +141,7 @@ class Entries:
         names = [name for term in terms for name in names_in(term)]
         return (
             len(names) == len(set(names))
+            and sum(not names_in(term) for term in terms) <= 1
             and not any(self._parameters[name].definition for name in names)
             and not any(has_operation(term, _NOT_IN_MONOMIALS) for term in terms)
         )
