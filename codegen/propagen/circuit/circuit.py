@@ -8,9 +8,16 @@ from propagen.circuit.decisions import NeededDecision, decisions_for_targets
 from propagen.circuit.loops import Loops
 from propagen.circuit.magnitudes import Magnitude, magnitudes
 from propagen.circuit.narrowing import narrow
-from propagen.circuit.question import Array, Contraction, Operation, Question
+from propagen.circuit.question import Array, Contraction, Instruction, Question
 from propagen.circuit.scalars import Scalars
-from propagen.circuit.statements import Block, Element, Let, Likelihood, States, Sum
+from propagen.circuit.statements import (
+    ArrayEntry,
+    CodeBlock,
+    Let,
+    Likelihood,
+    StateList,
+    Sum,
+)
 from propagen.errors import InputError
 from propagen.identifiers import UniqueNames
 from propagen.planner.plan import Plan
@@ -54,11 +61,11 @@ class Language(NamedTuple):
 
 class Circuit(NamedTuple):
     question: Question
-    blocks: list[Block]
+    blocks: list[CodeBlock]
     # The arrays that the blocks store into. There are none if all is written out.
     arrays: list[Array]
     # The list that they select states into, if any.
-    possible: States | None
+    possible: StateList | None
     # Each state's weight, for each of the question's answers.
     weights: list[list[Sum]]
     # Holds the tables that the code reads. Of others, at most the zeros and ones matter.
@@ -144,7 +151,7 @@ def _constants_underflow(plan: Plan, late: bool, language: Language) -> bool:
     question = narrow(plan, UniqueNames(), late)
     _check_size(question, language)
     before_findings = set(question.tables.values())
-    steps: list[Operation] = []
+    steps: list[Instruction] = []
     for step in question.operations:
         if isinstance(step, Contraction) and before_findings.issuperset(step.factors):
             before_findings.add(step.result)
@@ -194,13 +201,13 @@ def _is_readable(
     return bool(length <= max(_MOST_READABLE, _AS_LONG_AS_LOOPS * len(steps)))
 
 
-def _tables_in(blocks: list[Block], weights: list[list[Sum]]) -> set[Array]:
+def _tables_in(blocks: list[CodeBlock], weights: list[list[Sum]]) -> set[Array]:
     sums = [cell for cells in weights for cell in cells]
     for block in blocks:
         sums += [let.value for let in block.statements if isinstance(let, Let)]
     tables = set()
     for factor in (factor for value in sums for term in value for factor in term):
-        if isinstance(factor, Element):
+        if isinstance(factor, ArrayEntry):
             tables.add(factor.array)
         elif isinstance(factor, Likelihood) and factor.finding.table:
             tables.add(factor.finding.table)
@@ -209,7 +216,7 @@ def _tables_in(blocks: list[Block], weights: list[list[Sum]]) -> set[Array]:
 
 def _elements(array: Array) -> list[Sum]:
     places = (dict.fromkeys(array.axes, state) for state in range(array.size))
-    return [((Element(array, at),),) for at in places]
+    return [((ArrayEntry(array, at),),) for at in places]
 
 
 def _check_size(question: Question, language: Language) -> None:

@@ -14,15 +14,15 @@ from propagen.planner.relevance import Dependence
 # Every combination of this many observables is tried, those nearest the decision.
 _MOST_TRIED = 8
 
-Group = tuple[str, ...]
+ObservableGroup = tuple[str, ...]
 # Whether a decision matters, given what is observed, and what may be.
-Rule = Callable[[str, Sequence[str], Sequence[str]], bool]
+RelevanceTest = Callable[[str, Sequence[str], Sequence[str]], bool]
 
 
 class Situation(NamedTuple):
     """A variable of each of some groups is observed, and some variables are not."""
 
-    observed: list[Group]
+    observed: list[ObservableGroup]
     unobserved: list[str]
 
 
@@ -63,7 +63,7 @@ def decisions_for_evidence(plan: Plan) -> list[NeededDecision]:
     return list(_needed(plan, matters))
 
 
-def _needed(plan: Plan, matters: Rule) -> Iterator[NeededDecision]:
+def _needed(plan: Plan, matters: RelevanceTest) -> Iterator[NeededDecision]:
     for name in plan.network.decisions:
         others = [one for one in plan.observables if one != name]
         if name in plan.given or not matters(name, [], others):
@@ -87,7 +87,7 @@ def _needed(plan: Plan, matters: Rule) -> Iterator[NeededDecision]:
 
 def _groups(
     plan: Plan, decision: str, observables: Sequence[str]
-) -> tuple[list[str], list[Group]]:
+) -> tuple[list[str], list[ObservableGroup]]:
     """The nearest observables, and the rest: the decision's effects, and the others."""
     arcs = arc_graph(plan.network)
     distances = nx.single_source_shortest_path_length(arcs.to_undirected(), decision)
@@ -99,7 +99,9 @@ def _groups(
 
 
 def _situations(
-    groups: Sequence[Group], needed: Mapping[tuple[bool, ...], bool], own: list[str]
+    groups: Sequence[ObservableGroup],
+    needed: Mapping[tuple[bool, ...], bool],
+    own: list[str],
 ) -> Iterator[Situation]:
     """A few that cover the combinations in which the decision is needed."""
 

@@ -49,7 +49,7 @@ _ROUNDING = Decimal("1.2e-16")
 _NOT_IN_MONOMIALS: list[Operation] = ["add", "subtract", "any_of"]
 
 
-class Entries:
+class EntrySpeller:
     """Spells rows, and gathers in `derived` the values that they name.
 
     Those are derived parameters, their complements under names such as "not q", and,

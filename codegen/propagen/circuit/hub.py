@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from propagen.circuit.magnitudes import Magnitude
-from propagen.circuit.question import Array, Contraction, Finding, Operation
+from propagen.circuit.question import Array, Contraction, Instruction, Observation
 
 _FEWEST_STATES = 8
 # The shares of all products that may go into finding the possible states: first by
@@ -24,7 +24,7 @@ class Sieve(NamedTuple):
 
 
 def find_sieves(
-    operations: Sequence[Operation], magnitudes: Mapping[Array, Magnitude]
+    operations: Sequence[Instruction], magnitudes: Mapping[Array, Magnitude]
 ) -> list[Sieve]:
     """All are over one variable, and each takes in more findings than the last."""
     steps = [step for step in operations if isinstance(step, Contraction)]
@@ -49,7 +49,7 @@ def find_sieves(
     ]
 
     def findings(sieve: Sieve) -> int:
-        return sum(isinstance(made_by[array], Finding) for array in sieve.needs)
+        return sum(isinstance(made_by[array], Observation) for array in sieve.needs)
 
     sieves: list[Sieve] = []
     most = 0
@@ -63,7 +63,7 @@ def find_sieves(
 
 
 def _needed(
-    array: Array, made_by: Mapping[Array, Operation], budget: float
+    array: Array, made_by: Mapping[Array, Instruction], budget: float
 ) -> frozenset[Array]:
     """The array and those that it is made from, or none if that is past the budget."""
     found, pending = {array}, [array]

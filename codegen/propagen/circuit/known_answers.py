@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from propagen.circuit.decisions import NeededDecision
-from propagen.circuit.question import Array, Finding, Question
+from propagen.circuit.question import Array, Observation, Question
 from propagen.errors import InputError
 from propagen.expressions.entries import Row
 from propagen.network.computing import computation_of
@@ -28,7 +28,7 @@ _MOST_GROUPS = 8
 _MOST_WORLDS = 20
 _MOST_POINTS = 20
 
-Tables = dict[Array, NDArray[Any]]
+DecimalTables = dict[Array, NDArray[Any]]
 
 
 class KnownAnswer(NamedTuple):
@@ -81,7 +81,7 @@ def known_answers(
     return KnownAnswers(point, cases)
 
 
-def _usable_point(question: Question) -> tuple[dict[str, float], Tables]:
+def _usable_point(question: Question) -> tuple[dict[str, float], DecimalTables]:
     """Parameters without defaults move down their ranges, until no entry is negative."""
     network = question.plan.network
     underlying = {n: p for n, p in network.parameters.items() if not p.definition}
@@ -118,7 +118,7 @@ def _entries(
     return np.array(map_rows(numbers, table.variable.rows), object).reshape(table.shape)
 
 
-def _worlds(question: Question, tables: Tables) -> list[dict[str, str]]:
+def _worlds(question: Question, tables: DecimalTables) -> list[dict[str, str]]:
     """States for all the variables. The first is rare, and so nearest to underflow."""
     variables, given = question.plan.network.variables, question.plan.given
     parents = {name: variable.parents for name, variable in variables.items()}
@@ -143,7 +143,7 @@ def _worlds(question: Question, tables: Tables) -> list[dict[str, str]]:
 
 
 def _answer(
-    question: Question, tables: Tables, evidence: dict[str, str]
+    question: Question, tables: DecimalTables, evidence: dict[str, str]
 ) -> KnownAnswer | None:
     """None if the evidence is impossible."""
     plan = question.plan
@@ -158,12 +158,12 @@ def _answer(
 
 
 def _solved(
-    question: Question, tables: Tables, evidence: Mapping[str, str]
+    question: Question, tables: DecimalTables, evidence: Mapping[str, str]
 ) -> tuple[dict[str, NDArray[Any]], Decimal]:
     """Each target's probabilities, and the total weight of the evidence."""
     values = dict(tables)
     for step in question.operations:
-        if isinstance(step, Finding):
+        if isinstance(step, Observation):
             states = question.plan.network.variables[step.observable].states
             state = evidence.get(step.observable)
             seen = np.array([Decimal(state in (None, one)) for one in states])

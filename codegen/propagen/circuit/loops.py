@@ -7,21 +7,27 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from propagen.circuit.hub import find_sieves
 from propagen.circuit.magnitudes import Magnitude
 from propagen.circuit.observed_targets import shortcuts
-from propagen.circuit.question import Array, Contraction, Finding, Operation, Question
+from propagen.circuit.question import (
+    Array,
+    Contraction,
+    Instruction,
+    Observation,
+    Question,
+)
 from propagen.circuit.statements import (
-    Block,
+    ArrayEntry,
     Clear,
-    Element,
-    Factor,
+    CodeBlock,
+    CodeStatement,
     Index,
     Let,
     Likelihood,
     Loop,
     LoopOver,
-    Product,
+    Multiplicand,
+    ProductTerm,
     Select,
-    Statement,
-    States,
+    StateList,
     Store,
     Sum,
     UnlessZero,
@@ -61,12 +67,12 @@ class Loops:
         if self._sieves:
             (hub,) = self._sieves[0].array.axes
             name = names.claim(f"possible_{identifier(hub)}")
-            self.possible = States(name, hub, self._sizes[hub])
+            self.possible = StateList(name, hub, self._sizes[hub])
 
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[CodeBlock]:
         """What a sieve needs comes first, so that the other steps gain from it."""
 
-        def turn(operation: Operation) -> list[bool]:
+        def turn(operation: Instruction) -> list[bool]:
             return [operation.result not in sieve.needs for sieve in self._sieves]
 
         blocks, possible = [], None
@@ -80,16 +86,16 @@ class Loops:
             blocks.append(block._replace(operation=operation, needless_with=skipped))
         return blocks
 
-    def _block(self, operation: Operation, hub: States | None) -> Block:
+    def _block(self, operation: Instruction, hub: StateList | None) -> CodeBlock:
         result = operation.result
-        if isinstance(operation, Finding):
+        if isinstance(operation, Observation):
             observable, axes = operation.observable, list(result.axes)
         else:
             observable, axes = None, list(operation.sizes())
         if not hub or hub.variable not in axes or result.constant:
             body, adds = self._body(operation, axes)
             body = [Clear(result), *body] if adds else body
-            return Block(result, body, result.constant, observable)
+            return CodeBlock(result, body, result.constant, observable)
 
         axes.remove(hub.variable)
         body, adds = self._body(operation, axes)
@@ -100,13 +106,15 @@ class Loops:
             rest = [axis for axis in result.axes if axis != hub.variable]
             body = [*self._nest(rest, [Store(self._element(result), ())]), *body]
         loop = LoopOver(self._counters[hub.variable], hub, body)
-        return Block(
+        return CodeBlock(
             result, [Clear(result), loop] if whole else [loop], False, observable
         )
 
-    def _body(self, step: Operation, axes: list[str]) -> tuple[list[Statement], bool]:
+    def _body(
+        self, step: Instruction, axes: list[str]
+    ) -> tuple[list[CodeStatement], bool]:
         """Loops over these axes, and whether they add to what the result holds."""
-        if isinstance(step, Finding):
+        if isinstance(step, Observation):
             element = self._element(step.result)
             value = ((Likelihood(step, element.at),),)
             return self._nest(axes, [Store(element, value)]), False
@@ -134,7 +142,7 @@ class Loops:
 
     def _through(
         self, step: Contraction, level: Array, axes: list[str]
-    ) -> list[Statement]:
+    ) -> list[CodeStatement]:
         """The level's own state is looked up, and not looped over."""
         *parents, own = level.axes
         term = tuple(self._element(one) for one in step.factors if one is not level)
@@ -146,13 +154,15 @@ class Loops:
             body.insert(0, Index(self._counters[own], self._element(level)))
         return self._nest(parents, body)
 
-    def _gate(self, step: Contraction, axes: list[str]) -> tuple[list[Statement], bool]:
+    def _gate(
+        self, step: Contraction, axes: list[str]
+    ) -> tuple[list[CodeStatement], bool]:
         """A term for each combination of states that the gates' rules allow."""
         rules = [factor for factor in step.factors if factor.is_logic]
         others = [factor for factor in step.factors if not factor.is_logic]
         ruled = [axis for axis in axes if any(axis in rule.axes for rule in rules)]
         kept = [axis for axis in ruled if axis in step.result.axes]
-        sums: dict[tuple[tuple[str, int], ...], list[Product]] = {}
+        sums: dict[tuple[tuple[str, int], ...], list[ProductTerm]] = {}
         for states in self._states(ruled):
             if all(self._allows(rule, dict(states)) for rule in rules):
                 place = tuple(pair for pair in states if pair[0] in kept)
@@ -161,7 +171,7 @@ class Loops:
         looped = [axis for axis in axes if axis not in ruled]
         summed = set(step.sizes()).difference(ruled, step.result.axes)
         add = bool(summed) or len(sums) < self._size(kept)
-        stores: list[Statement] = [
+        stores: list[CodeStatement] = [
             Store(self._element(step.result, place), tuple(terms), add)
             for place, terms in sorted(sums.items())
         ]
@@ -185,10 +195,10 @@ class Loops:
         self,
         step: Contraction,
         axes: Sequence[str],
-        names: Sequence[Factor],
+        names: Sequence[Multiplicand],
         arrays: Sequence[Array],
         add: bool,
-    ) -> list[Statement]:
+    ) -> list[CodeStatement]:
         """Loops over the axes, except for a few summed ones that are written out."""
         written: list[str] = []
         for axis in reversed(axes):
@@ -200,7 +210,7 @@ class Loops:
         copied: list[str] = []
         while looped and self._size([looped[-1], *copied, *written]) <= self._unrolled:
             copied.insert(0, looped.pop())
-        stores: list[Statement] = []
+        stores: list[CodeStatement] = []
         for fixed in self._states(copied):
             value: Sum = tuple(
                 (*names, *(self._element(array, fixed + summed) for array in arrays))
@@ -213,12 +223,16 @@ class Loops:
         for states in itertools.product(*(range(self._sizes[axis]) for axis in axes)):
             yield list(zip(axes, states))
 
-    def _element(self, array: Array, fixed: Iterable[tuple[str, int]] = ()) -> Element:
+    def _element(
+        self, array: Array, fixed: Iterable[tuple[str, int]] = ()
+    ) -> ArrayEntry:
         states = dict(fixed)
         at = {axis: states.get(axis, self._counters[axis]) for axis in array.axes}
-        return Element(array, at)
+        return ArrayEntry(array, at)
 
-    def _nest(self, axes: Sequence[str], body: list[Statement]) -> list[Statement]:
+    def _nest(
+        self, axes: Sequence[str], body: list[CodeStatement]
+    ) -> list[CodeStatement]:
         for axis in reversed(axes):
             body = [Loop(self._counters[axis], self._sizes[axis], body)]
         return body

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from propagen.circuit.question import Array, Contraction, Finding, Question
+from propagen.circuit.question import Array, Contraction, Observation, Question
 from propagen.errors import InputError
 from propagen.expressions.entries import Row
 from propagen.network.parts import Variable, map_rows
@@ -31,7 +31,7 @@ def magnitudes(question: Question) -> dict[Array, Magnitude]:
         for name, table in question.tables.items()
     }
     for operation in question.operations:
-        if isinstance(operation, Finding):
+        if isinstance(operation, Observation):
             known[operation.result] = _of_finding(operation, known)
         else:
             known[operation.result] = _of_contraction(operation, known)
@@ -61,7 +61,7 @@ def _floats(variable: Variable, row: Row) -> list[float]:
     )
 
 
-def _of_finding(finding: Finding, known: dict[Array, Magnitude]) -> Magnitude:
+def _of_finding(finding: Observation, known: dict[Array, Magnitude]) -> Magnitude:
     possible = np.ones(finding.result.shape, bool)
     if finding.table is None:
         return Magnitude(possible, np.zeros(possible.shape), 1)

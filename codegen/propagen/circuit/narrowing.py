@@ -9,8 +9,8 @@ from propagen.circuit.question import (
     Answer,
     Array,
     Contraction,
-    Finding,
-    Operation,
+    Instruction,
+    Observation,
     Question,
 )
 from propagen.identifiers import UniqueNames, identifier
@@ -67,7 +67,7 @@ class _Narrowing:
             waiting = own & observables
             self._values[Table(name)] = _Value(table, own, not waiting, waiting)
         self._final = set(plan.answers.values())
-        self._operations: list[Operation] = []
+        self._operations: list[Instruction] = []
         self._findings: dict[tuple[str, Array | None], Array] = {}
         self._results: dict[tuple[frozenset[Array], tuple[str, ...]], Array] = {}
         self._table_keys = UniqueNames()
@@ -193,7 +193,7 @@ class _Narrowing:
             wish = f"{'from' if table else 'seen'}_{identifier(name)}"
             axes = table.axes[:-1] if table else (name,)
             result = self._findings[name, table] = self._array(wish, axes, False)
-            self._operations.append(Finding(result, name, table))
+            self._operations.append(Observation(result, name, table))
         return self._findings[name, table]
 
     def _observed(self, array: Array, name: str) -> Array:

@@ -3,11 +3,17 @@
 from collections import Counter
 from typing import NamedTuple
 
-from propagen.circuit.question import Array, Contraction, Finding, Operation, Question
+from propagen.circuit.question import (
+    Array,
+    Contraction,
+    Instruction,
+    Observation,
+    Question,
+)
 
 
 class Shortcuts(NamedTuple):
-    operations: list[Operation]
+    operations: list[Instruction]
     # By the result of a contraction: the target whose finding makes it needless.
     needless_with: dict[Array, str]
 
@@ -25,7 +31,7 @@ def shortcuts(question: Question) -> Shortcuts:
         is_own = readers[array] == 1 and not array.constant
         return step if is_own and isinstance(step, Contraction) else None
 
-    replaced: dict[Array, list[Operation]] = {}
+    replaced: dict[Array, list[Instruction]] = {}
     needless_with = {}
     for target, weights, first_of_part, _ in question.answers:
         last = own(weights)
@@ -39,10 +45,10 @@ def shortcuts(question: Question) -> Shortcuts:
             or unweighted.result.axes != weights.axes
         ):
             continue
-        if made_by.get(finding) != Finding(finding, target):
+        if made_by.get(finding) != Observation(finding, target):
             continue
         step = unweighted._replace(result=weights)
-        replaced[weights] = [Finding(weights, target), step]
+        replaced[weights] = [Observation(weights, target), step]
         replaced[unweighted.result] = []
         if readers[finding] == 1:
             replaced[finding] = []

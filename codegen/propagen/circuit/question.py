@@ -43,7 +43,7 @@ class Array:
         return math.prod(self.shape[self.axes.index(axis) + 1 :])
 
 
-class Finding(NamedTuple):
+class Observation(NamedTuple):
     """All ones, unless the observable is observed.
 
     Then it is that state's column of `table` or, without one, 1 for that state alone.
@@ -101,7 +101,7 @@ class Contraction(NamedTuple):
         return result.reshape(self.result.shape)
 
 
-Operation = Finding | Contraction
+Instruction = Observation | Contraction
 
 
 class Answer(NamedTuple):
@@ -121,7 +121,7 @@ class Answer(NamedTuple):
 class Question(NamedTuple):
     plan: Plan
     tables: dict[str, Array]
-    operations: list[Operation]
+    operations: list[Instruction]
     answers: list[Answer]
     # What the code calls each variable.
     titles: dict[str, str]

@@ -4,20 +4,20 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
 
-from propagen.circuit.question import Array, Contraction, Finding, Question
+from propagen.circuit.question import Array, Contraction, Observation, Question
 from propagen.circuit.statements import (
-    Block,
-    Element,
+    ArrayEntry,
+    CodeBlock,
+    CodeStatement,
     Let,
     Likelihood,
-    Product,
-    Statement,
+    ProductTerm,
     Sum,
 )
 from propagen.identifiers import UniqueNames, identifier
 
 # A product of named values.
-Names = tuple[str, ...]
+NamedProduct = tuple[str, ...]
 
 ZERO: Sum = ()
 ONE: Sum = ((),)
@@ -45,18 +45,18 @@ class Scalars:
         # For a name, the sets of names that it sums to 1 with.
         self._rows: dict[str, list[frozenset[str]]] = {}
         # For each array, its names that stand for one product, and the factors of that.
-        self._products: dict[Array, dict[str, Names]] = defaultdict(dict)
+        self._products: dict[Array, dict[str, NamedProduct]] = defaultdict(dict)
         self._readers = Counter(answer.weights for answer in question.answers)
         for step in question.operations:
             self._readers.update(step.factors if isinstance(step, Contraction) else ())
         self._constants: set[str] = set()
         # Names that are spelt as the table entries that they stand for.
-        self._entries: dict[str, Element] = {}
+        self._entries: dict[str, ArrayEntry] = {}
         for table in question.tables.values():
             self._cells[table] = list(self._table(table))
             self._note_rows(table)
         for operation in question.operations:
-            if isinstance(operation, Finding):
+            if isinstance(operation, Observation):
                 self._cells[operation.result] = list(self._finding(operation))
             else:
                 self._cells[operation.result] = list(self._contraction(operation))
@@ -65,7 +65,7 @@ class Scalars:
     def weights(self, array: Array) -> list[Sum]:
         return [self._spelt(cell) for cell in self._cells[array]]
 
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[CodeBlock]:
         """The values that the answers need."""
         needed = {
             name
@@ -81,9 +81,9 @@ class Scalars:
         observables = {
             o.result: o.observable
             for o in self._question.operations
-            if isinstance(o, Finding)
+            if isinstance(o, Observation)
         }
-        grouped: dict[tuple[Array, bool], list[Statement]] = {}
+        grouped: dict[tuple[Array, bool], list[CodeStatement]] = {}
         named = self._entries_to_name(let for _, let in live)
         for name, element in self._entries.items():
             if name in named:
@@ -95,7 +95,7 @@ class Scalars:
             key = array, name in self._constants
             grouped.setdefault(key, []).append(Let(name, self._spelt(value, named)))
         return [
-            Block(array, lets, constant, observables.get(array))
+            CodeBlock(array, lets, constant, observables.get(array))
             for (array, constant), lets in grouped.items()
         ]
 
@@ -138,12 +138,12 @@ class Scalars:
                 yield ONE if entry else ZERO
                 continue
             name = self._name(table, at)
-            self._entries[name] = Element(table, at)
+            self._entries[name] = ArrayEntry(table, at)
             if table.constant:
                 self._constants.add(name)
             yield ((name,),)
 
-    def _finding(self, finding: Finding) -> Iterator[Sum]:
+    def _finding(self, finding: Observation) -> Iterator[Sum]:
         for at in _positions(finding.result):
             yield self._let(finding.result, at, ((Likelihood(finding, at),),))
 
@@ -171,7 +171,7 @@ class Scalars:
                 terms = self._simplified(terms)
             yield self._sum(step.result, at, terms)
 
-    def _take_products(self, step: Contraction) -> dict[str, Names]:
+    def _take_products(self, step: Contraction) -> dict[str, NamedProduct]:
         """Products of a gate's inputs that only its rule reads go into its arithmetic."""
         match sorted(step.factors, key=lambda factor: not factor.is_logic):
             case [rule, inputs] if rule.is_logic and self._readers[inputs] == 1:
@@ -181,7 +181,7 @@ class Scalars:
                     return self._products[inputs]
         return {}
 
-    def _simplified(self, terms: tuple[Names, ...]) -> tuple[Names, ...]:
+    def _simplified(self, terms: tuple[NamedProduct, ...]) -> tuple[NamedProduct, ...]:
         """`x * a + x * b` is x, where a and b are all of an event's probabilities."""
         places = {tuple(sorted(term)): at for at, term in enumerate(terms)}
         for term in terms:
@@ -230,7 +230,7 @@ class Scalars:
         return self._names.claim("_".join([array.name, *states]))
 
     def _spelt(self, value: Sum, named: Container[str] = ()) -> Sum:
-        def spelt(term: Product) -> Product:
+        def spelt(term: ProductTerm) -> ProductTerm:
             return tuple(
                 self._entries.get(f, f) if isinstance(f, str) and f not in named else f
                 for f in term
@@ -239,7 +239,7 @@ class Scalars:
         return tuple(map(spelt, value))
 
 
-def _replaced(term: Names, products: Mapping[str, Names]) -> Names:
+def _replaced(term: NamedProduct, products: Mapping[str, NamedProduct]) -> NamedProduct:
     return tuple(part for name in term for part in products.get(name, [name]))
 
 

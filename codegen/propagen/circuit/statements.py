@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from propagen.circuit.question import Array, Finding, Operation
+from propagen.circuit.question import Array, Instruction, Observation
 
 
-class Element(NamedTuple):
+class ArrayEntry(NamedTuple):
     """An entry of an array. Each axis is at a state's position, or at a loop's index."""
 
     array: Array
@@ -16,15 +16,15 @@ class Element(NamedTuple):
 class Likelihood(NamedTuple):
     """An entry of a finding, read from the function's arguments."""
 
-    finding: Finding
+    finding: Observation
     at: Mapping[str, int | str]
 
 
 # Text is the name of an earlier Let.
-Factor = str | Element | Likelihood
+Multiplicand = str | ArrayEntry | Likelihood
 # An empty product is 1, and an empty sum is 0.
-Product = tuple[Factor, ...]
-Sum = tuple[Product, ...]
+ProductTerm = tuple[Multiplicand, ...]
+Sum = tuple[ProductTerm, ...]
 
 
 class Let(NamedTuple):
@@ -36,11 +36,11 @@ class Index(NamedTuple):
     """Sets a counter to the state that a level of a diagram has in one of its rows."""
 
     counter: str
-    row: Element
+    row: ArrayEntry
 
 
 class Store(NamedTuple):
-    element: Element
+    element: ArrayEntry
     value: Sum
     add: bool = False
 
@@ -52,17 +52,17 @@ class Clear(NamedTuple):
 class Loop(NamedTuple):
     counter: str
     length: int
-    body: list["Statement"]
+    body: list["CodeStatement"]
 
 
 class UnlessZero(NamedTuple):
     """Skips work that would add nothing. A printer may run the body regardless."""
 
     name: str
-    body: list["Statement"]
+    body: list["CodeStatement"]
 
 
-class States(NamedTuple):
+class StateList(NamedTuple):
     """A list of some of a variable's states."""
 
     name: str
@@ -73,29 +73,29 @@ class States(NamedTuple):
 class Select(NamedTuple):
     """Lists the states at which the array is not 0. A printer may list them all."""
 
-    states: States
+    states: StateList
     array: Array
 
 
 class LoopOver(NamedTuple):
     counter: str
-    states: States
-    body: list["Statement"]
+    states: StateList
+    body: list["CodeStatement"]
 
 
-Statement = Let | Index | Store | Clear | Loop | UnlessZero | Select | LoopOver
+CodeStatement = Let | Index | Store | Clear | Loop | UnlessZero | Select | LoopOver
 
 
-class Block(NamedTuple):
+class CodeBlock(NamedTuple):
     """The statements that compute one array."""
 
     result: Array
-    statements: list[Statement]
+    statements: list[CodeStatement]
     # No argument reaches them, so once is enough.
     constant: bool
     # The observable that they read.
     observable: str | None = None
     # In a circuit of loops, what they compute.
-    operation: Operation | None = None
+    operation: Instruction | None = None
     # They are skipped if this is observed.
     needless_with: str | None = None

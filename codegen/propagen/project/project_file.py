@@ -12,7 +12,7 @@ from propagen.errors import InputError, Place
 from propagen.evidence.text import GivenFindings
 from propagen.project.model_options import ModelOptions
 from propagen.project.modules import Module
-from propagen.project.toml_table import Table
+from propagen.project.toml_table import TomlTable
 from propagen.readers.source import load_source
 
 _MODULE_KEYS = (
@@ -77,7 +77,7 @@ def read_project(path: Path | None = None) -> list[Module]:
     return modules
 
 
-def _require_version(settings: Table) -> None:
+def _require_version(settings: TomlTable) -> None:
     from importlib.metadata import version
 
     from packaging.specifiers import InvalidSpecifier, SpecifierSet
@@ -97,7 +97,7 @@ def _require_version(settings: Table) -> None:
         raise InputError(cause, place)
 
 
-def _settings(path: Path) -> Table | None:
+def _settings(path: Path) -> TomlTable | None:
     source = load_source(path) if path.stat().st_size else None
     text = source.text if source else ""
     try:
@@ -106,12 +106,12 @@ def _settings(path: Path) -> Table | None:
         raise InputError(f"not valid TOML: {error}", Place(str(path))) from None
     lines = text.split("\n")
     if path.name != "pyproject.toml":
-        return Table(values, str(path), lines, 0)
-    table = Table(values, str(path), lines, 0).table("tool")
+        return TomlTable(values, str(path), lines, 0)
+    table = TomlTable(values, str(path), lines, 0).table("tool")
     return table.table("propagen") if "propagen" in table.values else None
 
 
-def _module_tables(settings: Table) -> Iterator[Table]:
+def _module_tables(settings: TomlTable) -> Iterator[TomlTable]:
     listed = settings.values.get("module")
     if not (listed and isinstance(listed, list)) or {*map(type, listed)} != {dict}:
         cause = "list each module under [[module]], with double brackets"
@@ -122,10 +122,10 @@ def _module_tables(settings: Table) -> Iterator[Table]:
     if len(starts) != len(listed):
         starts = [settings.start] * len(listed)
     for values, start in zip(listed, starts):
-        yield Table(values, settings.file, settings.lines, start)
+        yield TomlTable(values, settings.file, settings.lines, start)
 
 
-def _module(table: Table, folder: Path) -> Module:
+def _module(table: TomlTable, folder: Path) -> Module:
     table.allow(*_MODULE_KEYS)
     entries: list[tuple[str, str]] = []
     ranges = {}
@@ -164,7 +164,7 @@ def _module(table: Table, folder: Path) -> Module:
     )
 
 
-def _findings(table: Table, key: str) -> GivenFindings:
+def _findings(table: TomlTable, key: str) -> GivenFindings:
     """`{ X = "x" }`, or `["X=x"]` as on the command line."""
     if not isinstance(table.values.get(key), dict):
         return table.texts(key) or ()
@@ -177,16 +177,16 @@ def _findings(table: Table, key: str) -> GivenFindings:
     return findings.values
 
 
-def _path(table: Table, key: str, folder: Path) -> Path:
+def _path(table: TomlTable, key: str, folder: Path) -> Path:
     return _checked_path(table, key, folder, table.text(key))
 
 
-def _paths(table: Table, key: str, folder: Path) -> tuple[Path, ...]:
+def _paths(table: TomlTable, key: str, folder: Path) -> tuple[Path, ...]:
     texts = table.texts(key) or ()
     return tuple(_checked_path(table, key, folder, text) for text in texts)
 
 
-def _checked_path(table: Table, key: str, folder: Path, text: str) -> Path:
+def _checked_path(table: TomlTable, key: str, folder: Path, text: str) -> Path:
     # In TOML, "src\triage.py" holds a tab.
     if "\\" in text or any(character < " " for character in text):
         cause = f"write {key} with forward slashes, not as {text!r}"

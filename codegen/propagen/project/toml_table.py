@@ -11,7 +11,7 @@ from propagen.runtime import unknown_name
 
 
 @dataclass(frozen=True)
-class Table:
+class TomlTable:
     values: Mapping[str, Any]
     file: str
     # tomllib keeps no positions, so a key is looked for in the lines from `start` on.
@@ -26,10 +26,10 @@ class Table:
             if key not in keys:
                 raise InputError(unknown_name("key", key, keys), self.place(key))
 
-    def table(self, key: str) -> "Table":
+    def table(self, key: str) -> "TomlTable":
         values = self.values.get(key, {})
         self._expect(isinstance(values, dict), key, "a table, { key = value }")
-        return Table(values, self.file, self.lines, self._line(key))
+        return TomlTable(values, self.file, self.lines, self._line(key))
 
     def text(self, key: str) -> str:
         if key not in self.values:

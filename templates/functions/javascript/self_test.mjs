@@ -10,9 +10,11 @@ export { agree, checksum };
  */
 function checksum(tables) {
     let sum = BigInt(0);
+    const bytes = new DataView(new ArrayBuffer(8));
     for (const [rows, noisy] of tables)
-        for (const exact of new BigUint64Array(Float64Array.from(rows.flat(), (x) => x + 0).buffer)) {
-            const bits = (exact + BigInt(Math.floor(2 ** noisy / 2))) >> BigInt(noisy);
+        for (const entry of rows.flat()) {
+            bytes.setFloat64(0, entry + 0);
+            const bits = (bytes.getBigUint64(0) + BigInt(Math.floor(2 ** noisy / 2))) >> BigInt(noisy);
             sum = BigInt.asUintN(64, (sum ^ bits) * BigInt(0x100000001b3));
             sum ^= sum >> BigInt(32);
         }

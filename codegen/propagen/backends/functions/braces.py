@@ -12,16 +12,16 @@ from propagen.circuit.decisions import NeededDecision
 from propagen.circuit.losses import Loss, losses
 from propagen.circuit.question import Array, Contraction
 from propagen.circuit.statements import (
+    ArrayEntry,
     Clear,
-    Element,
-    Factor,
+    CodeStatement,
     Index,
     Let,
     Loop,
     LoopOver,
+    Multiplicand,
     Select,
-    Statement,
-    States,
+    StateList,
     Store,
     UnlessZero,
 )
@@ -79,12 +79,12 @@ class BracePrinter(Printer):
     def clear(self, array: Array) -> str: ...
 
     @abc.abstractmethod
-    def select(self, states: States, array: Array) -> Iterator[str]: ...
+    def select(self, states: StateList, array: Array) -> Iterator[str]: ...
 
     @abc.abstractmethod
-    def loop_over(self, counter: str, states: States) -> str: ...
+    def loop_over(self, counter: str, states: StateList) -> str: ...
 
-    def statement(self, statement: Statement) -> Iterator[str]:
+    def statement(self, statement: CodeStatement) -> Iterator[str]:
         match statement:
             case Let(name, value):
                 yield assignment(f"{self.constant} {name} =", self.terms(value))
@@ -109,11 +109,11 @@ class BracePrinter(Printer):
     ) -> Iterator[str]:
         """A step through a level of a diagram, which only adds, on wide numbers."""
 
-        def element(entry: Factor) -> str:
-            assert isinstance(entry, Element)
+        def element(entry: Multiplicand) -> str:
+            assert isinstance(entry, ArrayEntry)
             return f"{array(entry.array)}[{offset(entry, entry.array.axes)}]"
 
-        def lines(statements: Sequence[Statement]) -> Iterator[str]:
+        def lines(statements: Sequence[CodeStatement]) -> Iterator[str]:
             for statement in statements:
                 match statement:
                     case Loop(name, length, body):
@@ -163,7 +163,7 @@ class BracePrinter(Printer):
                 add(loss, self.entry(loss.value), self.entry)
         return f" ||\n{INDENT}".join(dict.fromkeys(found))
 
-    def _nested(self, start: str, body: Sequence[Statement]) -> Iterator[str]:
+    def _nested(self, start: str, body: Sequence[CodeStatement]) -> Iterator[str]:
         yield start if len(body) == 1 else f"{start} {{"
         yield from indented(self.statements(body))
         if len(body) > 1:

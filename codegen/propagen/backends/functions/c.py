@@ -12,7 +12,11 @@ from propagen.backends.functions.braces import (
     grouped,
 )
 from propagen.backends.functions.c_constants import state_words
-from propagen.backends.functions.c_kernels import Kernels, Parameter, array_parameter
+from propagen.backends.functions.c_kernels import (
+    KernelParameter,
+    Kernels,
+    array_parameter,
+)
 from propagen.backends.functions.c_memory import (
     Load,
     code_bytes,
@@ -32,8 +36,8 @@ from propagen.backends.functions.self_test import SelfTest, number_in_floats
 from propagen.backends.options import Options
 from propagen.circuit.circuit import FAINT, Language
 from propagen.circuit.gates import outcomes
-from propagen.circuit.question import Array, Finding
-from propagen.circuit.statements import Likelihood, Loop, Statement, States
+from propagen.circuit.question import Array, Observation
+from propagen.circuit.statements import CodeStatement, Likelihood, Loop, StateList
 from propagen.errors import InputError
 from propagen.expressions.text import FUNCTIONS
 from propagen.expressions.tree import Expression, Operation
@@ -49,7 +53,7 @@ _MOST_STEPS_UNROLLED = 700
 _LEAST_IN_32_BITS = 1e-30
 
 
-class Field(NamedTuple):
+class StateField(NamedTuple):
     name: str
     # The constants of its states, each with a comment if it was respelt.
     enumeration: str
@@ -211,7 +215,7 @@ class CPrinter(BracePrinter):
     def array(self, array: Array) -> str:
         return self._constants.get(array, f"work->{array.name}")
 
-    def statement(self, statement: Statement) -> Iterator[str]:
+    def statement(self, statement: CodeStatement) -> Iterator[str]:
         lines = super().statement(statement)
         if self._unrolls and isinstance(statement, Loop) and is_short(statement):
             yield f"{self._prefix}UNROLL {next(lines)}"
@@ -232,11 +236,11 @@ class CPrinter(BracePrinter):
     def clear(self, array: Array) -> str:
         return f"memset({self.array(array)}, 0, {array.size} * sizeof(double));"
 
-    def select(self, states: States, array: Array) -> Iterator[str]:
+    def select(self, states: StateList, array: Array) -> Iterator[str]:
         listed = f"work->{states.name}"
         yield f"{self._prefix}select({listed}, {self.array(array)}, {states.most});"
 
-    def loop_over(self, counter: str, states: States) -> str:
+    def loop_over(self, counter: str, states: StateList) -> str:
         following = f"work->{states.name}"
         return (
             f"for (int {counter} = {following}[0]; {counter} < {states.most}; "
@@ -261,7 +265,7 @@ class CPrinter(BracePrinter):
         number = number_in_floats(entry) if "self-test" in self.options.extras else None
         return super().entry(entry) if number is None else repr(number)
 
-    def _field(self, name: str, field: str) -> Field:
+    def _field(self, name: str, field: str) -> StateField:
         states, constants = self.states[name], []
         for state, word in zip(states, state_words(states)):
             suffix = f"{field.rstrip('_')}_{word}"
@@ -278,7 +282,7 @@ class CPrinter(BracePrinter):
         text = enclosed("enum { ", constants, " };")
         if not exact:
             text = f"// {label(name)}: {', '.join(map(label, states))}\n{text}"
-        return Field(field, text, len(states))
+        return StateField(field, text, len(states))
 
     def _code(self, observable: str) -> str:
         return f"evidence->{self._fields[observable].name}"
@@ -311,10 +315,12 @@ class CPrinter(BracePrinter):
         for block in self.circuit.blocks:
             step, lines = block.operation, list(self.block(block))
             assert step
-            into = Parameter("into", f"double *{self._prefix}ALONE into")
+            into = KernelParameter("into", f"double *{self._prefix}ALONE into")
             arguments = {self.array(step.result): into}
-            if isinstance(step, Finding):
-                arguments[self._code(step.observable)] = Parameter("state", "int state")
+            if isinstance(step, Observation):
+                arguments[self._code(step.observable)] = KernelParameter(
+                    "state", "int state"
+                )
                 factors = {"table": step.table} if step.table else {}
             else:
                 factors = dict(zip(["left", "right"], step.factors))
@@ -324,7 +330,7 @@ class CPrinter(BracePrinter):
             if self.circuit.possible:
                 listed = f"work->{self.circuit.possible.name}"
                 if any(listed in line for line in lines):
-                    arguments[listed] = Parameter("next", "int *next")
+                    arguments[listed] = KernelParameter("next", "int *next")
             call = kernels.call(step.result.name, lines, arguments)
             self._loads[call.partition("(")[0]] = load(block.statements, self._unrolls)
             if block.needless_with:
@@ -407,7 +413,7 @@ class CPrinter(BracePrinter):
             yield f"{prefix}rule({wide(rule)}, {shape},  {', '.join(map(str, states))});"
         for step in self.question.operations:
             into = wide(step.result)
-            if isinstance(step, Finding):
+            if isinstance(step, Observation):
                 code = self._code(step.observable)
                 rows = (
                     f"{wide(step.table)}, {step.table.shape[-1] if step.table else 0}"

@@ -11,7 +11,7 @@ _NAME = re.compile(r"(?:\w+->)?[A-Za-z]\w*")
 _COUNTER = re.compile(r"(?<=\bint )\w+")
 
 
-class Parameter(NamedTuple):
+class KernelParameter(NamedTuple):
     name: str
     declaration: str
 
@@ -32,7 +32,7 @@ class Kernels:
         return list(self._by_shape.values())
 
     def call(
-        self, step: str, lines: Iterable[str], arguments: Mapping[str, Parameter]
+        self, step: str, lines: Iterable[str], arguments: Mapping[str, KernelParameter]
     ) -> str:
         """A call that does what the lines do. They name only these arguments."""
         names = {text: parameter.name for text, parameter in arguments.items()}
@@ -47,14 +47,14 @@ class Kernels:
         return f"{self._by_shape[shape].name}({', '.join(arguments)});"
 
 
-def array_parameter(name: str, array: Array) -> Parameter:
+def array_parameter(name: str, array: Array) -> KernelParameter:
     if array.outcomes is not None:
-        return Parameter(name, f"const unsigned short *{name}")
+        return KernelParameter(name, f"const unsigned short *{name}")
     if not array.variable:
-        return Parameter(name, f"const double *{name}")
+        return KernelParameter(name, f"const double *{name}")
     # C does not convert rows that are not const to rows that are.
     const = "const " if array.constant else ""
-    return Parameter(name, f"{const}double {name}[][{array.shape[-1]}]")
+    return KernelParameter(name, f"{const}double {name}[][{array.shape[-1]}]")
 
 
 def _renamed(text: str, names: Mapping[str, str]) -> str:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from propagen.circuit.statements import Loop, LoopOver, Statement, Store, UnlessZero
+from propagen.circuit.statements import CodeStatement, Loop, LoopOver, Store, UnlessZero
 
 _LONGEST_UNROLLED = 5
 _MOST_COPIES = 64
@@ -34,7 +34,7 @@ def is_short(loop: Loop) -> bool:
     return few and len(loop.body) == 1
 
 
-def load(statements: Iterable[Statement], unrolls: bool) -> Load:
+def load(statements: Iterable[CodeStatement], unrolls: bool) -> Load:
     operands, depth = 0, 0
     for statement in statements:
         if isinstance(statement, Store):

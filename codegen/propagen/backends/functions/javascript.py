@@ -24,8 +24,8 @@ from propagen.backends.options import Options
 from propagen.circuit.circuit import Language
 from propagen.circuit.decisions import NeededDecision
 from propagen.circuit.gates import outcomes
-from propagen.circuit.question import Array, Finding
-from propagen.circuit.statements import Block, Likelihood, States
+from propagen.circuit.question import Array, Observation
+from propagen.circuit.statements import CodeBlock, Likelihood, StateList
 from propagen.expressions.tree import Operation
 from propagen.planner.plan import Plan
 
@@ -150,11 +150,11 @@ class JavaScriptPrinter(BracePrinter):
     def clear(self, array: Array) -> str:
         return f"{array.name}.fill(0);"
 
-    def select(self, states: States, array: Array) -> Iterator[str]:
+    def select(self, states: StateList, array: Array) -> Iterator[str]:
         yield f"{states.name} = [];"
         yield f"{array.name}.forEach((weight, at) => weight && {states.name}.push(at));"
 
-    def loop_over(self, counter: str, states: States) -> str:
+    def loop_over(self, counter: str, states: StateList) -> str:
         return f"for (const {counter} of {states.name})"
 
     def unless_observed(self, name: str, lines: Iterable[str]) -> Iterator[str]:
@@ -169,7 +169,7 @@ class JavaScriptPrinter(BracePrinter):
             return f"{code} ? {finding.table.name}[{position}][{code} - 1] : 1"
         return f"!{code} || {code} === {position} ? 1 : 0"
 
-    def _stages(self, blocks: Sequence[Block]) -> dict[str, list[str]]:
+    def _stages(self, blocks: Sequence[CodeBlock]) -> dict[str, list[str]]:
         """Functions that are short enough for engines to optimise."""
         groups = grouped(blocks, lambda block: block.result.name, _STAGE_LENGTH)
         return {
@@ -177,7 +177,7 @@ class JavaScriptPrinter(BracePrinter):
             for group in groups
         }
 
-    def _reading(self, blocks: Sequence[Block]) -> list[str]:
+    def _reading(self, blocks: Sequence[CodeBlock]) -> list[str]:
         """The blocks, after the states that they read."""
         read = sorted(
             {name for b in blocks if (name := b.observable or b.needless_with)}
@@ -267,7 +267,7 @@ class JavaScriptPrinter(BracePrinter):
 
         for step in self.question.operations:
             start = f"const {step.result.name} ="
-            if isinstance(step, Finding):
+            if isinstance(step, Observation):
                 table = f", {step.table.name}" if step.table else ""
                 code = _code(step.observable)
                 yield f"{start} finding({code}, {step.result.size}{table});"

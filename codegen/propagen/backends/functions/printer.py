@@ -17,14 +17,14 @@ from propagen.backends.options import Options
 from propagen.backends.sections import heading
 from propagen.circuit.circuit import Language, make_circuit
 from propagen.circuit.decisions import decisions_for_evidence
-from propagen.circuit.entries import Entries
+from propagen.circuit.entries import EntrySpeller
 from propagen.circuit.question import Answer, Array, Contraction
 from propagen.circuit.statements import (
-    Block,
-    Element,
-    Factor,
+    ArrayEntry,
+    CodeBlock,
+    CodeStatement,
     Likelihood,
-    Statement,
+    Multiplicand,
     Sum,
 )
 from propagen.expressions.text import FUNCTIONS, expression_text
@@ -96,7 +96,7 @@ class Printer(abc.ABC):
         self.evidence_decisions = (
             decisions_for_evidence(self.plan) if self.has_probability else []
         )
-        entries = Entries(self.network.parameters)
+        entries = EntrySpeller(self.network.parameters)
         self.tables = {
             name: table(array, self.network, entries)
             for name, array in self.question.tables.items()
@@ -146,7 +146,7 @@ class Printer(abc.ABC):
     def render(self) -> str: ...
 
     @abc.abstractmethod
-    def statement(self, statement: Statement) -> Iterator[str]: ...
+    def statement(self, statement: CodeStatement) -> Iterator[str]: ...
 
     @abc.abstractmethod
     def likelihood(self, likelihood: Likelihood) -> str: ...
@@ -216,7 +216,7 @@ class Printer(abc.ABC):
         files = (folder / f"{name}{self.ending}" for name in wanted if wanted[name])
         return [file.read_text("utf-8").partition(_PASTE)[2].strip() for file in files]
 
-    def blocks(self, blocks: Iterable[Block]) -> Iterator[str]:
+    def blocks(self, blocks: Iterable[CodeBlock]) -> Iterator[str]:
         for block in blocks:
             result = block.result
             is_plain = result.variable or result.event or self.circuit.arrays
@@ -228,10 +228,10 @@ class Printer(abc.ABC):
             else:
                 yield from self.block(block)
 
-    def block(self, block: Block) -> Iterator[str]:
+    def block(self, block: CodeBlock) -> Iterator[str]:
         return self.statements(block.statements)
 
-    def statements(self, statements: Iterable[Statement]) -> Iterator[str]:
+    def statements(self, statements: Iterable[CodeStatement]) -> Iterator[str]:
         for statement in statements:
             yield from self.statement(statement)
 
@@ -242,8 +242,8 @@ class Printer(abc.ABC):
     def sum(self, value: Sum) -> str:
         return " + ".join(self.terms(value))
 
-    def factor(self, factor: Factor) -> str:
-        if isinstance(factor, Element):
+    def factor(self, factor: Multiplicand) -> str:
+        if isinstance(factor, ArrayEntry):
             return self.element(factor)
         return factor if isinstance(factor, str) else self.likelihood(factor)
 
@@ -261,7 +261,7 @@ class Printer(abc.ABC):
         """A name for something at the top level of the file."""
         return self.names.claim(wish)
 
-    def element(self, element: Element) -> str:
+    def element(self, element: ArrayEntry) -> str:
         """A table is a list of rows, and other arrays are flat."""
         array = element.array
         if not array.variable:
@@ -269,7 +269,7 @@ class Printer(abc.ABC):
         row = offset(element, array.axes[:-1], array.shape[-1])
         return f"{self.array(array)}[{row}][{element.at[array.axes[-1]]}]"
 
-    def outcome(self, row: Element) -> str:
+    def outcome(self, row: ArrayEntry) -> str:
         """The state that a level of a decision diagram has in a row."""
         level = row.array
         return f"{self.array(level)}[{offset(row, level.axes[:-1], level.shape[-1])}]"
@@ -294,7 +294,7 @@ class Printer(abc.ABC):
         """The row of the finding's table or, without one, the code of the state."""
         finding, at = likelihood
         if finding.table:
-            return offset(Element(finding.result, at), finding.result.axes)
+            return offset(ArrayEntry(finding.result, at), finding.result.axes)
         state = at[finding.observable]
         return str(state + 1) if isinstance(state, int) else f"{state} + 1"
 
@@ -374,7 +374,7 @@ def strides(step: Contraction) -> list[tuple[int, int, int, int]]:
     return axes
 
 
-def offset(element: Element, axes: Sequence[str], unit: int = 1) -> str:
+def offset(element: ArrayEntry, axes: Sequence[str], unit: int = 1) -> str:
     terms, constant = [], 0
     for axis in axes:
         stride, position = element.array.stride(axis) // unit, element.at[axis]

@@ -308,7 +308,10 @@ class PythonPrinter(PythonStatements):
             f"{self._states}[{at}]" if name in self.choices else "0"
             for at, name in enumerate(self.plan.observables)
         )
-        yield f"return _log_quotient({total}, _log_total({chosen}, {self._values}))"
+        name, kind = self.names.claim("logarithm"), "Any" if self.defaults else "float"
+        condition = f"_log_total({chosen}, {self._values})"
+        yield f"{name}: {kind} = _log_quotient({total}, {condition})"
+        yield f"return {name}"
 
     def _test_parts(self, test: SelfTest) -> dict[str, object]:
         cases = []

@@ -4,17 +4,17 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from propagen.backends.functions.printer import INDENT, Printer, indented
-from propagen.circuit.question import Array, Finding
+from propagen.circuit.question import Array, Observation
 from propagen.circuit.statements import (
-    Block,
-    Element,
+    ArrayEntry,
+    CodeBlock,
+    CodeStatement,
     Index,
     Let,
     Likelihood,
     Loop,
     LoopOver,
     Select,
-    Statement,
     Store,
     UnlessZero,
 )
@@ -32,16 +32,16 @@ class PythonStatements(Printer):
     # Lists that are made on import, by name. They have a finding for each code.
     lookups: dict[str, str]
 
-    def blocks(self, blocks: Iterable[Block]) -> Iterator[str]:
+    def blocks(self, blocks: Iterable[CodeBlock]) -> Iterator[str]:
         """Black would spread the indices of a loop's entries over many lines."""
         lines = list(super().blocks(blocks))
         is_kept = lines and self.circuit.arrays
         return iter(["# fmt: off", *lines, "# fmt: on"] if is_kept else lines)
 
-    def block(self, block: Block) -> Iterator[str]:
+    def block(self, block: CodeBlock) -> Iterator[str]:
         lets = [one for one in block.statements if isinstance(one, Let)]
         result, step = block.result, block.operation
-        if isinstance(step, Finding) and (found := self._lookup(step)):
+        if isinstance(step, Observation) and (found := self._lookup(step)):
             yield f"{result.name} = {found}"
             yield from self.statements(
                 s for s in block.statements if isinstance(s, Select)
@@ -59,7 +59,7 @@ class PythonStatements(Printer):
         else:
             yield from super().block(block)
 
-    def statement(self, statement: Statement) -> Iterator[str]:
+    def statement(self, statement: CodeStatement) -> Iterator[str]:
         match statement:
             case Let(name, value):
                 yield f"{name} = {self.sum(value)}"
@@ -112,7 +112,7 @@ class PythonStatements(Printer):
         width = table.shape[-1]
         rows: dict[int, list[str]] = {}
         for name, ((element,),) in lets:
-            assert isinstance(element, Element)
+            assert isinstance(element, ArrayEntry)
             place = sum(table.stride(axis) * int(at) for axis, at in element.at.items())
             rows.setdefault(place // width, ["_"] * width)[place % width] = name
         for row, names in rows.items():
@@ -131,7 +131,7 @@ class PythonStatements(Printer):
         else:
             yield from self.statements(lets)
 
-    def _lookup(self, finding: Finding) -> str | None:
+    def _lookup(self, finding: Observation) -> str | None:
         table, size = finding.table, finding.result.size
         if table and not table.constant:
             return None

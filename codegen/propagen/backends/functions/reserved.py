@@ -27,7 +27,7 @@ JAVASCRIPT_WORDS = _words("""
     enum eval export extends false finally for function if implements import in
     instanceof interface let new null package private protected public return static
     super switch this throw true try typeof undefined var void while with yield
-    Array BigInt BigUint64Array Bounded Error Float64Array Infinity JSON Map Math Number Object String
+    Array ArrayBuffer BigInt Bounded DataView Error Float64Array Infinity JSON Map Math Number Object String
 
     DEFAULTS Evidence FINGERPRINT INTERVALS ImpossibleEvidence KNOWN_ANSWERS LABELS
     Marginals OBSERVABLES ONE ParameterValues SCALE STATES Wide agree anyOf at checked

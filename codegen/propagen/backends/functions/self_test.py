@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from propagen.backends.functions.tables import Table
+from propagen.backends.functions.tables import LabelledTable
 from propagen.circuit.decisions import NeededDecision
 from propagen.circuit.known_answers import KnownAnswer, known_answers
 from propagen.circuit.question import Question
@@ -30,7 +30,7 @@ _NOISY_BITS = 20
 
 
 class SummedTable(NamedTuple):
-    table: Table
+    table: LabelledTable
     # The arguments at which one with parameters is made.
     probes: list[Decimal]
 
@@ -48,7 +48,9 @@ class SelfTest(NamedTuple):
 
 
 def self_test(
-    question: Question, tables: Iterable[Table], decisions: Sequence[NeededDecision]
+    question: Question,
+    tables: Iterable[LabelledTable],
+    decisions: Sequence[NeededDecision],
 ) -> SelfTest:
     summed = []
     for table in tables:

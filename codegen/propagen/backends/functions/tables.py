@@ -4,7 +4,7 @@ import itertools
 from typing import NamedTuple
 
 from propagen.backends.functions.names import label
-from propagen.circuit.entries import Entries
+from propagen.circuit.entries import EntrySpeller
 from propagen.circuit.question import Array
 from propagen.expressions.entries import Row, written_text
 from propagen.expressions.tree import Expression, names_in
@@ -20,7 +20,7 @@ class LabelledRow(NamedTuple):
     comment: str
 
 
-class Table(NamedTuple):
+class LabelledTable(NamedTuple):
     array: Array
     title: str
     rows: list[LabelledRow]
@@ -30,7 +30,7 @@ class Table(NamedTuple):
     arguments: list[str]
 
 
-def table(array: Array, network: Network, entries: Entries) -> Table:
+def table(array: Array, network: Network, entries: EntrySpeller) -> LabelledTable:
     variable = array.variable
     assert variable
     formulas: dict[Expression, None] = {}
@@ -63,7 +63,7 @@ def table(array: Array, network: Network, entries: Entries) -> Table:
         subject = f"P({label(variable.name)})"
     title = f"{subject}: {', '.join(map(label, variable.states))}"
     arguments = sorted({name for formula in formulas for name in names_in(formula)})
-    return Table(array, title, rows, list(formulas), arguments)
+    return LabelledTable(array, title, rows, list(formulas), arguments)
 
 
 def gate_rule(gate: GateVariable) -> str:
