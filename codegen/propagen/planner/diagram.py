@@ -26,7 +26,7 @@ _KEPT_RUNS = 256
 _OUTCOME_COST = 16
 _MOST_STATES = 60_000
 # In the unit of `Levels.work`: a few seconds.
-_MOST_WORK = 10**9
+_MOST_WORK = 2 * 10**9
 _MOST_GATES = 20_000
 
 
