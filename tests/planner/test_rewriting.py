@@ -3,19 +3,23 @@
 import itertools
 import math
 import random
+import re
+import shutil
+import subprocess
 from fractions import Fraction
 
 import pytest
 from builders import binary
+from click.testing import CliRunner
 
 import propagen
 from propagen import Gate, Network, Node, Parameter
+from propagen.cli.main import main
 from propagen.inference.direct.marginals import direct_marginals
 from propagen.network.folding import fold_constants
 from propagen.network.unfolding import Branching
 from propagen.planner import diagram
 from propagen.planner.findings import ImpossibleFindings
-from propagen.planner.limits import PlanTooLarge
 from propagen.planner.planning import make_plan
 
 TF = ["t", "f"]
@@ -173,7 +177,7 @@ def cut_sets(count, size, events):
 
 
 def test_a_diagram_is_chosen_where_tables_are_too_large():
-    network, sets = cut_sets(900, 8, 16)
+    network, sets = cut_sets(300, 7, 16)
     origins = diagram.unfolded_for(network, ["Top"], runs=1).origins
     assert any(isinstance(origin, Branching) for origin in origins.values())
     masks = [sum(1 << int(name[1:]) for name in members) for members in sets]
@@ -185,9 +189,40 @@ def test_a_diagram_is_chosen_where_tables_are_too_large():
     assert found == pytest.approx(len(failing) / 2**16, rel=1e-12)
 
 
-def test_a_refusal_lists_no_hidden_variables_and_no_options():
-    with pytest.raises(PlanTooLarge) as caught:
-        make_plan(cut_sets(300, 8, 60)[0])
-    assert "[" not in str(caught.value) and "--" not in str(caught.value)
-    advice = caught.value.with_advice(["--target", "--format"])
-    assert "--target" in advice and "--observable" not in advice
+@pytest.mark.parametrize(
+    ("arguments", "advised"),
+    [
+        (["query"], {"--target"}),
+        (["sensitivity", "Top=t"], set()),
+        (["generate", "-o", "-"], {"--target", "--observable"}),
+    ],
+)
+def test_a_refusal_advises_the_command_s_own_options(
+    arguments, advised, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(diagram, "_MOST_WORK", 10**6)
+    propagen.write(cut_sets(120, 8, 90)[0], tmp_path / "large.bif")
+    command, *options = arguments
+    done = CliRunner().invoke(main, [command, str(tmp_path / "large.bif"), *options])
+    assert done.exit_code == 2 and "does not fit in memory" in done.output
+    assert set(re.findall("--[a-z]+", done.output)) == advised
+    assert "[" not in done.output
+
+
+@pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
+@pytest.mark.parametrize("seed", range(4))
+def test_a_diagram_in_c(seed, always_a_diagram, tmp_path):
+    roots, gates = tangle(seed, chances=("0.3", "0.5", "1e-9"))
+    question = {"targets": ["G13"], "observables": ["E0"], "function": "ask"}
+    (tmp_path / "ask.h").write_text(
+        propagen.generate(Network([*roots, *gates]), "c", **question)
+    )
+    (tmp_path / "main.c").write_text(
+        '#include <stdio.h>\n#include "ask.h"\n'
+        "int main(void) { ask_evidence known = {ask_E0_t}; ask_marginals found;"
+        'ask(&known, &found); printf("%.17g", found.G13[0]); }'
+    )
+    subprocess.run(["gcc", "main.c", "-o", "main", "-lm"], cwd=tmp_path, check=True)
+    found = float(subprocess.check_output(tmp_path / "main"))
+    expected = enumerated(roots, gates, ["G13"], {"E0": "t"})
+    assert_close({"G13": {"t": found}}, expected)

@@ -14,7 +14,7 @@ Signal = int
 TRUE, FALSE = 1, -1
 
 
-class Test(NamedTuple):
+class StateTest(NamedTuple):
     """Whether a variable is in one of some states, which include its first."""
 
     variable: str
@@ -44,11 +44,11 @@ class GateGraph:
         kept: Iterable[str] | None = None,
         see_through: bool = False,
     ) -> None:
-        self.tests: dict[int, Test] = {}
+        self.tests: dict[int, StateTest] = {}
         self.votes: dict[int, Vote] = {}
         # For a node, one of the user's gates that it comes from.
         self.owners: dict[int, str] = {}
-        self._numbers: dict[Test | Vote, int] = {}
+        self._numbers: dict[StateTest | Vote, int] = {}
         gates = logic_gates(variables)
         needed = set(gates if kept is None else kept)
         for name in variables.keys() - gates.keys():
@@ -132,11 +132,11 @@ class GateGraph:
             return -self._input(parent, tuple(not flag for flag in holds), inlined)
         if all(holds):
             return TRUE
-        return inlined.get(parent) or self._node(Test(parent, holds))
+        return inlined.get(parent) or self._node(StateTest(parent, holds))
 
-    def _node(self, content: Test | Vote) -> int:
+    def _node(self, content: StateTest | Vote) -> int:
         node = self._numbers.setdefault(content, len(self._numbers) + TRUE + 1)
-        if isinstance(content, Test):
+        if isinstance(content, StateTest):
             self.tests[node] = content
         else:
             self.votes[node] = content

@@ -58,8 +58,9 @@ def _drop_settled_inputs(graph: GateGraph) -> None:
     for node in reversed(gates):
         at_least, inputs = gates[node]
         known = granted.pop(node, 0)
-        settled = (TRUE if known & _bit(-s) else s for s in inputs)
-        gates[node] = Vote(at_least, tuple(s for s in settled if not known & _bit(s)))
+        left = [signal for signal in inputs if not known & _bit(signal)]
+        settled = [TRUE if known & _bit(-signal) else signal for signal in left]
+        gates[node] = Vote(at_least, tuple(settled))
         # Each relies only on those before it, so that no two rely on each other.
         for signal in sorted(inputs, key=lambda signal: abs(signal) in gates):
             if abs(signal) in gates:
@@ -70,7 +71,8 @@ def _drop_settled_inputs(graph: GateGraph) -> None:
 
 
 def _bit(signal: Signal) -> int:
-    return 1 << 2 * abs(signal) + (signal < 0)
+    position = 2 * abs(signal) + int(signal < 0)
+    return 1 << position
 
 
 def _factor(graph: GateGraph) -> None:

@@ -80,7 +80,7 @@ class Branching:
 Origin = Link | Combination | Branching
 
 
-class Piece(NamedTuple):
+class Subtotal(NamedTuple):
     """A variable that stands for a run of a gate's inputs, by the level of each state."""
 
     variable: str
@@ -116,7 +116,7 @@ class Unfolding:
         self._names = UniqueNames()
         self._given = variables
         # For each signal that has a variable, how to read it.
-        self._pieces: dict[Signal, Piece] = {}
+        self._pieces: dict[Signal, Subtotal] = {}
         for name in variables:
             self._names.claim(name)
         for name, variable in variables.items():
@@ -144,7 +144,7 @@ class Unfolding:
         """The live gates of the graph. Those without `names` are hidden."""
         for node, (variable, holds) in graph.tests.items():
             levels, states = tuple(map(int, holds)), self._given[variable].states
-            self._know(node, Piece(variable, states, levels, variable))
+            self._know(node, Subtotal(variable, states, levels, variable))
         readers = graph.readers()
         for signal, owner in _uses(graph).items():
             name = names.get(abs(signal))
@@ -158,7 +158,7 @@ class Unfolding:
             pieces = [self._join(gate, own)] if own else []
             self._know(signal, self._in_turn(gate, pieces + shared))
 
-    def _know(self, signal: Signal, piece: Piece) -> None:
+    def _know(self, signal: Signal, piece: Subtotal) -> None:
         self._pieces[signal] = piece._replace(inputs=1)
         opposite = tuple(1 - level for level in piece.levels)
         self._pieces[-signal] = piece._replace(levels=opposite, inputs=1)
@@ -166,7 +166,8 @@ class Unfolding:
     def _add_copy(self, name: str, signal: Signal) -> None:
         states = self._given[name].states
         if signal in (TRUE, FALSE):
-            origin = Combination(name, "count", (), 2, drop=-int(signal == TRUE))
+            level = int(signal == TRUE)
+            origin = Combination(name, "count", (), 2, drop=-level)
             self._add(Variable(name, states, (), (), origin.rows()), origin)
         else:
             self._combine(_Joining(name, name, states, 1, 1), [self._pieces[signal]])
@@ -189,7 +190,7 @@ class Unfolding:
         else:
             self._join(joining, pieces)
 
-    def _join(self, gate: _Joining, pieces: list[Piece]) -> Piece:
+    def _join(self, gate: _Joining, pieces: list[Subtotal]) -> Subtotal:
         if gate.at_least not in (None, 1, gate.inputs):
             # Joining two wide counts would take a table that is cubic in their width.
             return self._in_turn(gate, pieces)
@@ -199,13 +200,13 @@ class Unfolding:
             pieces = [self._combine(gate, pair) for pair in pairs] + odd_one
         return pieces[0]
 
-    def _in_turn(self, gate: _Joining, pieces: Sequence[Piece]) -> Piece:
+    def _in_turn(self, gate: _Joining, pieces: Sequence[Subtotal]) -> Subtotal:
         joined = pieces[0]
         for piece in pieces[1:]:
             joined = self._combine(gate, [joined, piece])
         return joined
 
-    def _combine(self, gate: _Joining, pieces: Sequence[Piece]) -> Piece:
+    def _combine(self, gate: _Joining, pieces: Sequence[Subtotal]) -> Subtotal:
         inputs = sum(piece.inputs for piece in pieces)
         levels = {piece.variable: piece.levels for piece in pieces}
         if len(levels) < len(pieces):
@@ -230,9 +231,9 @@ class Unfolding:
         return _piece(table, pieces[0].first_input, inputs)
 
 
-def _piece(table: Variable, first_input: str, inputs: int = 1) -> Piece:
+def _piece(table: Variable, first_input: str, inputs: int = 1) -> Subtotal:
     levels = tuple(reversed(range(len(table.states))))
-    return Piece(table.name, table.states, levels, first_input, inputs)
+    return Subtotal(table.name, table.states, levels, first_input, inputs)
 
 
 def _uses(graph: GateGraph) -> dict[Signal, str]:

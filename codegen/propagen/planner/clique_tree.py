@@ -17,7 +17,7 @@ _LONGEST_NAME = 20
 
 
 @dataclass
-class Draft:
+class CliqueDraft:
     """A clique under construction.
 
     `inside` multiplies its potential and what its children send; the result is its
@@ -39,7 +39,7 @@ def clique_name(variables: Scope, own: str, names: UniqueNames) -> str:
     return names.claim(spelt if 0 < len(spelt) <= _LONGEST_NAME else identifier(own))
 
 
-def group_into_cliques(pairing: Pairing, names: UniqueNames) -> dict[str, Draft]:
+def group_into_cliques(pairing: Pairing, names: UniqueNames) -> dict[str, CliqueDraft]:
     """Merge each node of the binary tree into a neighbour that covers its cluster."""
     tree: nx.DiGraph[int] = nx.DiGraph()
     tree.add_nodes_from(range(len(pairing.scopes)))
@@ -52,16 +52,16 @@ def group_into_cliques(pairing: Pairing, names: UniqueNames) -> dict[str, Draft]
         for node in nx.dfs_preorder_nodes(tree, root)
         if all(groups[above] != groups[node] for above in tree.pred[node])
     ]
-    drafts: dict[int, Draft] = {}
+    drafts: dict[int, CliqueDraft] = {}
     for top in tops:
         clique = variables[groups[top]]
         own = min(clique - pairing.scopes[top] or clique)
         parent = next((drafts[groups[above]].name for above in tree.pred[top]), None)
-        drafts[groups[top]] = Draft(
+        drafts[groups[top]] = CliqueDraft(
             clique_name(clique, own, names), clique, parent, own
         )
 
-    def product(node: int, draft: Draft) -> Product:
+    def product(node: int, draft: CliqueDraft) -> Product:
         if drafts[groups[node]] is not draft:
             return Received(drafts[groups[node]].name, draft.name)
         if node in pairing.children:
@@ -99,7 +99,7 @@ def _merge(
     return groups, variables
 
 
-def _join_potential(draft: Draft, pairing: Pairing) -> None:
+def _join_potential(draft: CliqueDraft, pairing: Pairing) -> None:
     """Multiply all the tables together, at the place of the largest."""
     sizes = [pairing.size(pairing.family(table)) for (table,) in draft.factors]
     largest = Potential(draft.name, sizes.index(max(sizes)))

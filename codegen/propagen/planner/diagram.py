@@ -164,9 +164,7 @@ def _first_to_finish(ors: Ors, outputs: list[int], budget: int) -> Levels:
     ]
     while racing and budget > 0:
         levels = min(racing, key=lambda levels: levels.work)
-        budget += levels.work
-        levels.advance()
-        budget -= levels.work
+        budget -= levels.advance()
         if levels.width > _MOST_STATES:
             racing.remove(levels)
         elif levels.is_complete:

@@ -44,16 +44,21 @@ class Levels:
         """1 for each state of the last level in which it is true."""
         return np.asarray(_as_bits([self._true[output]], self.width)[0])
 
-    def advance(self) -> None:
-        """Each state splits in two, with the input false in the lower half."""
+    def advance(self) -> int:
+        """Each state splits in two, with the input false in the lower half.
+
+        Returns the work that this took.
+        """
         width = self.width
-        self.work += len(self._open) * (width + _GATE_OVERHEAD)
+        work = len(self._open) * (width + _GATE_OVERHEAD)
+        self.work += work
         for states in (self._open, self._true):
             for node, bits in states.items():
                 states[node] = bits | bits << width
         self._settle(self.order[len(self.outcomes)], (1 << width) - 1)
         self._close_idle_gates()
         self._merge_equal_states()
+        return work
 
     def _settle(self, read: int, lower_half: int) -> None:
         self._unread.remove(read)

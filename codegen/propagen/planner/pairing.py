@@ -99,21 +99,24 @@ class Pairing:
         """Also take rotations that cost a little, fewer of them as the search goes on."""
         # Only random() is guaranteed to give the same sequence in every Python.
         chance = random.Random(seed).random
-        best = self.cost(), dict(self.children), list(self.scopes)
+        least, best = self.cost(), (dict(self.children), list(self.scopes))
         rounds = 40
         for remaining in range(rounds, -1, -1):
             costs = {node: self._node_cost(node) for node in sorted(self.children)}
             total = sum(costs.values())
-            if total < best[0]:
-                best = total, dict(self.children), list(self.scopes)
+            if total < least:
+                least, best = total, (dict(self.children), list(self.scopes))
+            if not remaining:
+                break
             threshold = total // (20 * len(costs))
             costly = [node for node, cost in costs.items() if cost >= threshold]
             heat = _HEAT * remaining / rounds
-            for _ in range(attempts // rounds if remaining else 0):
+            for _ in range(attempts // rounds):
                 node, move = divmod(int(chance() * 4 * len(costly)), 4)
+                # Small tolerances are the likeliest. ** may round differently by platform.
                 luck = chance()
                 self._rotate(costly[node], move, 1 + heat * luck * luck * luck * luck)
-        _, self.children, self.scopes = best
+        self.children, self.scopes = best
         self.descend()
 
     def _node_cost(self, node: int) -> int:
@@ -122,7 +125,10 @@ class Pairing:
         return products + ENTRY_COST * self.size(self.scopes[node])
 
     def _rotate(self, node: int, move: int, tolerance: float) -> bool:
-        """Turn (a, (b, c)) into ((a, b), c), if that is within tolerance of cheaper."""
+        """Turn (a, (b, c)) into ((a, b), c), if that is within tolerance of cheaper.
+
+        The two bits of `move` choose which child is a, and which grandchild is b.
+        """
         children, scopes, size = self.children, self.scopes, self.size
         a, inner = children[node] if move & 1 else children[node][::-1]
         if inner not in children:

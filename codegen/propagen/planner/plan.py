@@ -143,7 +143,8 @@ class Cost(NamedTuple):
 class Plan(NamedTuple):
     """`source` is pruned to what the targets and observables depend on.
 
-    `network` is the same with its gates unfolded, and all else is in terms of that.
+    `network` is the same with its gates unfolded, and all else is in terms of that. It
+    may lack the logic gates that are neither targets nor observables.
 
     Each message comes after those that it needs, and only needed ones are listed.
     There is a marginal for each target, and at least one in each of the connected

@@ -73,9 +73,9 @@ def make_plan(
     wanted = set(asked)
     wanted.update(part[0] for part in parts if wanted.isdisjoint(part))
     marginals = [schedule.marginal(name) for name in sorted(wanted)]
-    multiplications, entries = map(
-        sum, zip(*map(schedule.work, schedule.drafts.values()))
-    )
+    work = [schedule.work(draft) for draft in schedule.drafts.values()]
+    multiplications = sum(products for products, _ in work)
+    entries = sum(stored for _, stored in work)
     messages = _needed(schedule.messages(), marginals, schedule.fans)
     lowering = Lowering(network, cliques, schedule.fans.values())
     for message in messages:

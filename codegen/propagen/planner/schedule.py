@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from propagen.identifiers import UniqueNames
-from propagen.planner.clique_tree import Draft, clique_name
+from propagen.planner.clique_tree import CliqueDraft, clique_name
 from propagen.planner.pairing import Scope
 from propagen.planner.plan import (
     Fan,
@@ -33,7 +33,7 @@ class Schedule:
 
     def __init__(
         self,
-        drafts: dict[str, Draft],
+        drafts: dict[str, CliqueDraft],
         families: Mapping[str, Scope],
         sizes: Mapping[str, int],
     ) -> None:
@@ -41,7 +41,7 @@ class Schedule:
         self.fans: dict[str, Fan] = {}
         self._families = families
         self._sizes = sizes
-        self._homes: dict[str, tuple[Draft, Product]] = {}
+        self._homes: dict[str, tuple[CliqueDraft, Product]] = {}
         self._core = {o for draft in drafts.values() for o in operands(draft.inside)}
         self._find_homes(drafts.values())
 
@@ -55,7 +55,7 @@ class Schedule:
             members = []
             for child in group:
                 family = self._families[child]
-                draft = Draft(
+                draft = CliqueDraft(
                     clique_name(family, child, names), family, host.name, child
                 )
                 draft.factors, draft.inside = [(child,)], Potential(draft.name, 0)
@@ -74,7 +74,7 @@ class Schedule:
         outward: list[Message] = []
         senders = [draft for draft in self.drafts.values() if draft.parent is None]
         senders.reverse()
-        visited: list[Draft] = []
+        visited: list[CliqueDraft] = []
         sent: dict[str, Message] = {}
         while senders:
             draft = senders.pop()
@@ -100,7 +100,7 @@ class Schedule:
         summed = tuple(sorted(self._scope(product) - {variable}))
         return Marginal(variable, draft.name, summed, product)
 
-    def work(self, draft: Draft) -> tuple[int, int]:
+    def work(self, draft: CliqueDraft) -> tuple[int, int]:
         """The multiplications in a clique, and the entries of the tables it makes."""
         multiplications = entries = 0
         for cut in self._cuts(draft):
@@ -117,7 +117,7 @@ class Schedule:
     def size(self, scope: Iterable[str]) -> int:
         return math.prod(map(self._sizes.__getitem__, scope))
 
-    def _find_homes(self, drafts: Iterable[Draft]) -> None:
+    def _find_homes(self, drafts: Iterable[CliqueDraft]) -> None:
         """For each variable, the cut where its marginal is cheapest to read."""
         offers = defaultdict(list)
         for draft in drafts:
@@ -145,7 +145,7 @@ class Schedule:
         core = [operand for operand in operands(product) if operand in self._core]
         return core == list(operands(place))
 
-    def _cuts(self, draft: Draft) -> Iterator[Cut]:
+    def _cuts(self, draft: CliqueDraft) -> Iterator[Cut]:
         above = None if draft.parent is None else Received(draft.parent, draft.name)
         pending = [Cut(draft.inside, above)]
         while pending:
@@ -156,7 +156,7 @@ class Schedule:
                     rest = other if cut.outside is None else Pair(cut.outside, other)
                     pending.append(Cut(side, rest))
 
-    def _outward(self, draft: Draft) -> Iterator[tuple[str, Product]]:
+    def _outward(self, draft: CliqueDraft) -> Iterator[tuple[str, Product]]:
         for inside, outside in self._cuts(draft):
             if isinstance(inside, Received) and outside is not None:
                 yield inside.source, outside
@@ -164,7 +164,7 @@ class Schedule:
                 for member in self.fans[inside.variable].members:
                     yield member, Pair(outside, FanProduct(inside.variable, member))
 
-    def _message(self, draft: Draft, target: str, product: Product) -> Message:
+    def _message(self, draft: CliqueDraft, target: str, product: Product) -> Message:
         scope = self._scope(product)
         separator = draft.variables & self.drafts[target].variables
         return Message(

@@ -20,7 +20,8 @@ Progress = Callable[[str], None]
 # Below this cost a query's time is overhead, and a plain search keeps diffs local.
 _WORTH_ANNEALING = 15_000
 _WORTH_ANNEALING_PER_TABLE = 100
-_NEGLIGIBLE = 20
+# No search is worth less than this share of the cost, as in a decision diagram.
+_NEGLIGIBLE = 0.05
 _MAX_ATTEMPTS = 400_000
 _LARGE_GRAPH = 3_000
 
@@ -65,7 +66,7 @@ def cheapest_pairing(
     cost = pairings[0].cost()
     if cost < max(_WORTH_ANNEALING, _WORTH_ANNEALING_PER_TABLE * len(families)):
         return pairings[0]
-    if pairings[0].avoidable_cost() < cost // _NEGLIGIBLE:
+    if pairings[0].avoidable_cost() / cost < _NEGLIGIBLE:
         return pairings[0]
     attempts = min(_MAX_ATTEMPTS, 60 * math.isqrt(cost))
     progress("improving the order of multiplication")

@@ -77,14 +77,13 @@ def _by_cases(
         if algebra.logs(total) == -math.inf:
             continue
         marginals = {name: _shares(joint, algebra) for name, joint in joints}
-        unit = max(heaviest, total, key=lambda one: float(algebra.logs(one)))
-        before, now = (
-            np.exp(algebra.logs(x) - algebra.logs(unit)) for x in (heaviest, total)
-        )
+        old, new = float(algebra.logs(heaviest)), float(algebra.logs(total))
+        if new > old:
+            heaviest = total
+        before, now = math.exp(old - max(old, new)), math.exp(new - max(old, new))
         for name, row in sums.items():
             row *= before
             row[list(case.states[name])] += now * marginals.get(name, 1.0)
-        heaviest = unit
     algebra.check(heaviest)
     if algebra.logs(heaviest) == -math.inf:
         raise Impossible

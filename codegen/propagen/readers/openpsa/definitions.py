@@ -23,7 +23,7 @@ _WAYS_OUT = {
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 
 
-class Definition(NamedTuple):
+class Defined(NamedTuple):
     # Its own name if it is public, and otherwise its full path.
     name: str
     element: Element
@@ -35,19 +35,19 @@ class Names:
 
     def __init__(self, kind: str) -> None:
         self._kind = kind
-        self.definitions: dict[str, Definition] = {}
-        self._by_path: dict[str, Definition] = {}
+        self.definitions: dict[str, Defined] = {}
+        self._by_path: dict[str, Defined] = {}
 
     def define(self, element: Element, containers: Containers, private: bool) -> None:
         own = attribute(element, "name")
         path = ".".join([*containers, own])
-        definition = Definition(path if private else own, element, containers)
+        definition = Defined(path if private else own, element, containers)
         if definition.name in self.definitions or path in self._by_path:
             cause = f"the {self._kind} {definition.name!r} is defined twice"
             raise InputError(cause, element.place)
         self.definitions[definition.name] = self._by_path[path] = definition
 
-    def find(self, reference: Element, containers: Containers) -> Definition:
+    def find(self, reference: Element, containers: Containers) -> Defined:
         """In its own container first, and then by a public name or a full path."""
         name = attribute(reference, "name")
         local = self._by_path.get(".".join([*containers, name]))
@@ -57,7 +57,7 @@ class Names:
         raise InputError(f"the file lacks a definition: {cause}", reference.place)
 
 
-class Definitions:
+class Contents:
     def __init__(self, root: Element) -> None:
         self.events, self.parameters = Names("event"), Names("parameter")
         self.event_trees: list[Element] = []

@@ -11,7 +11,7 @@ from propagen.readers.openpsa.definitions import (
     refuse_content,
     unsupported,
 )
-from propagen.readers.openpsa.logic import Literal, Logic, Term, all_of, any_of
+from propagen.readers.openpsa.logic import EventState, Logic, Term, all_of, any_of
 from propagen.readers.xml_tree import Element
 from propagen.runtime import unknown_name
 
@@ -49,7 +49,7 @@ class EventTree:
             reached = all_of([any_of(self._paths["sequence", name]), *collected])
             variable = self._logic.free_name(name, f"{self._name}.{name}", sequence)
             self._logic.define(variable, reached, sequence.place)
-            sequences.append(Literal(variable))
+            sequences.append(EventState(variable))
         whole = self._logic.free_name(self._name, f"{self._name}.any", self._element)
         self._logic.define(whole, any_of(sequences), self._element.place)
 

@@ -24,7 +24,7 @@ _TRUE, _FALSE = ("1", "0"), ("0", "1")
 _REFERENCES = ("event", "gate", "basic-event", "house-event")
 
 
-class Literal(NamedTuple):
+class EventState(NamedTuple):
     variable: str
     holds: bool = True
 
@@ -34,7 +34,7 @@ class AtLeast(NamedTuple):
     terms: Sequence["Term"]
 
 
-Term = Literal | AtLeast
+Term = EventState | AtLeast
 
 ALWAYS, NEVER = AtLeast(0, ()), AtLeast(1, ())
 
@@ -48,8 +48,8 @@ def any_of(terms: Sequence[Term]) -> Term:
 
 
 def negated(term: Term) -> Term:
-    if isinstance(term, Literal):
-        return Literal(term.variable, not term.holds)
+    if isinstance(term, EventState):
+        return EventState(term.variable, not term.holds)
     return AtLeast(len(term.terms) - term.needed + 1, list(map(negated, term.terms)))
 
 
@@ -62,7 +62,7 @@ class Logic:
 
     def read(self, element: Element, containers: Containers, owner: str) -> Term:
         if element.tag in _REFERENCES:
-            return Literal(self._referent(element, containers))
+            return EventState(self._referent(element, containers))
         if element.tag == "constant":
             return ALWAYS if truth(element) else NEVER
 
@@ -118,16 +118,16 @@ class Logic:
         self._draft.remark(message, element.line)
         return otherwise
 
-    def literal(self, term: Term, owner: str, place: Place) -> Literal:
-        if isinstance(term, Literal):
+    def literal(self, term: Term, owner: str, place: Place) -> EventState:
+        if isinstance(term, EventState):
             return term
         return self._helper(term, owner, place)
 
-    def _helper(self, term: Term, owner: str, place: Place) -> Literal:
+    def _helper(self, term: Term, owner: str, place: Place) -> EventState:
         self._helpers[owner] += 1
         name = f"{owner}[{self._helpers[owner]}]"
         self.define(name, term, place, owner)
-        return Literal(name)
+        return EventState(name)
 
     def _vote(self, name: str, vote: AtLeast, owner: str, place: Place) -> Node | Gate:
         needed = vote.needed - vote.terms.count(ALWAYS)
@@ -154,10 +154,10 @@ class Logic:
         return odd
 
     def _distinct(
-        self, literals: Sequence[Literal], owner: str, place: Place
-    ) -> list[Literal]:
+        self, literals: Sequence[EventState], owner: str, place: Place
+    ) -> list[EventState]:
         """A gate counts each variable once, so one that comes again goes through a copy."""
-        distinct: dict[str, Literal] = {}
+        distinct: dict[str, EventState] = {}
         for literal in literals:
             if literal.variable in distinct:
                 literal = self._helper(literal, owner, place)

@@ -4,8 +4,8 @@ from propagen.errors import InputError
 from propagen.network.parts import Node
 from propagen.readers.draft import Draft
 from propagen.readers.openpsa.definitions import (
-    Definition,
-    Definitions,
+    Contents,
+    Defined,
     arguments,
     content,
     unsupported,
@@ -18,10 +18,10 @@ from propagen.readers.xml_tree import Element
 
 def read(draft: Draft, root: Element) -> None:
     draft.name = root.attributes.get("name", "").strip()
-    definitions = Definitions(root)
-    quantities = Quantities(draft, definitions.parameters)
-    logic = Logic(draft, definitions.events)
-    for event in definitions.events.definitions.values():
+    contents = Contents(root)
+    quantities = Quantities(draft, contents.parameters)
+    logic = Logic(draft, contents.events)
+    for event in contents.events.definitions.values():
         name, element = event.name, event.element
         if element.tag != "define-basic-event":
             logic.define(name, _formula(event, logic), element.place)
@@ -30,11 +30,11 @@ def read(draft: Draft, root: Element) -> None:
         else:
             cause = f"the basic event {name!r} has no probability"
             raise InputError(cause, element.place)
-    for tree in definitions.event_trees:
+    for tree in contents.event_trees:
         EventTree(tree, logic).add_variables()
 
 
-def _formula(event: Definition, logic: Logic) -> Term:
+def _formula(event: Defined, logic: Logic) -> Term:
     is_gate = event.element.tag == "define-gate"
     if not is_gate and not any(content(event.element)):
         return NEVER

@@ -15,7 +15,7 @@ from propagen.network.parts import Parameter
 from propagen.readers.draft import Draft
 from propagen.readers.openpsa.definitions import (
     Containers,
-    Definition,
+    Defined,
     Names,
     arguments,
     attribute,
@@ -64,7 +64,7 @@ class Quantities:
         for definition in parameters.definitions.values():
             self._add_parameter(definition)
 
-    def row(self, event: Definition) -> tuple[str, str]:
+    def row(self, event: Defined) -> tuple[str, str]:
         """The probabilities that a basic event is true, and false."""
         value = self._value(event)
         if isinstance(value, Decimal):
@@ -79,7 +79,7 @@ class Quantities:
             value = name
         return value, f"1 - {value}"
 
-    def _add_parameter(self, definition: Definition) -> None:
+    def _add_parameter(self, definition: Defined) -> None:
         name, element = self._spelt[definition.name], definition.element
         self._note_unit(element)
         if name != definition.name:
@@ -94,7 +94,7 @@ class Quantities:
             parameter = Parameter(name, place=element.place, formula=value)
         self._draft.parameters.append(parameter)
 
-    def _value(self, definition: Definition) -> Decimal | str:
+    def _value(self, definition: Defined) -> Decimal | str:
         """A number, or a formula that holds parameters."""
         (expression,) = arguments(definition.element, 1)
         text = self._text(expression, definition.containers)

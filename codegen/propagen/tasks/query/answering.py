@@ -8,7 +8,7 @@ from typing import Any
 
 from propagen.errors import InputError
 from propagen.formulas.substitution import substituted
-from propagen.inference.derived_parameters import with_derived
+from propagen.inference.derived_parameters import with_derived, with_plain_denominator
 from propagen.inference.entry_values import EntryValues
 from propagen.inference.narrowed import load_narrowed, values_for
 from propagen.network.folding import folded_part
@@ -53,8 +53,10 @@ def answer(
     question = dataclasses.replace(question, values=values)
     if question.order is not None:
         progress("propagating")
-        return _in_lowest_terms(_truncated(network, question, question.order), progress)
-    return _in_lowest_terms(_from_module(network, question, True, progress), progress)
+        formulas = _truncated(network, question, question.order)
+    else:
+        formulas = _from_module(network, question, True, progress)
+    return _in_lowest_terms(formulas, network, values, progress)
 
 
 def _observed(question: Query) -> list[str]:
@@ -124,7 +126,10 @@ def _truncated(
 
 
 def _in_lowest_terms(
-    formulas: Mapping[str, Mapping[str, Formula]], progress: Progress
+    formulas: Mapping[str, Mapping[str, Formula]],
+    network: Network,
+    values: Mapping[str, Fraction],
+    progress: Progress,
 ) -> Marginals:
     from propagen.formulas.lowest_terms import lowest_terms
 
@@ -137,7 +142,10 @@ def _in_lowest_terms(
         )
     progress("cancelling common factors")
     return {
-        name: {state: lowest_terms(found) for state, found in row.items()}
+        name: {
+            state: with_plain_denominator(lowest_terms(found), network, values)
+            for state, found in row.items()
+        }
         for name, row in formulas.items()
     }
 
