@@ -107,3 +107,21 @@ def test_log_probabilities_beside_targets_do_not_underflow():
     (row,) = propagen.score(network, cases, ["C"], log_probability=True)["rows"]
     assert row["log_probability"] == pytest.approx(200 * math.log(1e-3))
     assert row["marginals"]["C"] == pytest.approx({"t": 0.5, "f": 0.5})
+
+
+def test_the_weight_of_a_likelihood_with_one_state_counts(cli):
+    asia, cases = propagen.read("asia.bif"), {"smoke": ["yes:0.3|no:0"]}
+    (row,) = propagen.score(asia, cases, log_probability=True)["rows"]
+    found = [row["log_probability"], propagen.fit(asia, cases).log_likelihood_before]
+    assert found == pytest.approx([math.log(0.3 * 0.5)] * 2)
+
+
+def test_a_long_fit_reports_its_progress():
+    fractions = []
+    propagen.fit(
+        propagen.read(ROOT / "examples" / "pump.bif"),
+        LOG,
+        progress=lambda stage, fraction=None: fractions.append(fraction),
+    )
+    known = [fraction for fraction in fractions if fraction is not None]
+    assert len(known) > 10 and 0 <= min(known) < max(known) <= 1

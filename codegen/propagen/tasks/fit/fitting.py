@@ -72,9 +72,7 @@ def fit(
     varying = np.zeros(len(listed.constants), bool)
     varying[rows.places] = varying[listed.parametric] = True
     likelihood = LogLikelihood(listed, observations, varying, progress)
-    hidden = _hidden_in(
-        network, {row.variable for row in rows.rows}, observations.columns
-    )
+    hidden = _hidden_in(network, rows.variables, observations.columns)
     informed = network.ancestral(observations.columns)
     shakes_tables = bool(restarts) or is_symmetric(informed, hidden)
     if restarts is None:
@@ -86,9 +84,8 @@ def fit(
 
         before, best, found = fit_parameters(listed, likelihood, rows, held, effort)
     else:
-        before, best, found = fit_tables(
-            likelihood, rows, plain(listed.exact_entries(held)), effort
-        )
+        own = plain(listed.exact_entries(held))
+        before, best, found = fit_tables(likelihood, rows, own, effort)
     total = float(observations.counts.sum())
     result = Fit(
         values={name: one.value for name, one in found.items()},
@@ -161,7 +158,7 @@ def _fitted_tables(
             new.get((name, labels)) or numbers_of(row)
             for labels, row in network.variables[name].labelled_rows()
         ]
-        for name in sorted({row.variable for row in rows.rows}, key=natural_order)
+        for name in sorted(rows.variables, key=natural_order)
     }
 
 

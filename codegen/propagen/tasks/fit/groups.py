@@ -14,9 +14,11 @@ from numpy.typing import NDArray
 
 from propagen.errors import InputError
 from propagen.inference.engine import Route, Step
+from propagen.inference.engine.algebras import Axes
 from propagen.inference.parametric.arrays import Indices
 from propagen.planner.conditioning import MAX_ENTRIES
 from propagen.progress import Progress
+from propagen.tasks.fit.observations import Kinds
 
 # No variable has a blank name.
 CASES = ""
@@ -28,9 +30,6 @@ _LEAST_SAVING = 500
 _CACHED_ENTRIES, _MOST_ENTRIES, _ENOUGH_CASES = 1_000_000, 10_000_000, 500
 # Cases share their calls and skip most states, so many are worth one run's planning.
 _CASES_IN_RUN = 200
-
-Axes = tuple[str, ...]
-Codes = NDArray[np.unsignedinteger[Any]]
 
 
 class CaseLeaf(NamedTuple):
@@ -50,7 +49,7 @@ class CaseLeaf(NamedTuple):
             return self.places
         return np.asarray(self.places[..., None] + self.offsets[rows])
 
-    def sliced(self, known: Mapping[str, Codes], cases: Indices) -> "CaseLeaf":
+    def sliced(self, known: Mapping[str, Kinds], cases: Indices) -> "CaseLeaf":
         """For these cases, with the states of the known variables in their offsets."""
         offsets = None if self.offsets is None else self.offsets[cases]
         stride = self.places.size
@@ -77,7 +76,7 @@ class Grouping:
     def __init__(
         self,
         leaves: Sequence[CaseLeaf],
-        states: Mapping[str, Codes],
+        states: Mapping[str, Kinds],
         count: int,
         progress: Progress,
     ) -> None:

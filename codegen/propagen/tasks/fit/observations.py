@@ -25,13 +25,16 @@ _LIKE_COUNTS = re.compile(
     r"\s*(n|counts?|freq(uency)?|numcases|weight)\s*", re.IGNORECASE
 )
 
+# The kind of each case's cell, in the smallest type that holds them all.
+Kinds = NDArray[np.unsignedinteger[Any]]
+
 
 class Observed(NamedTuple):
     """What the cases say of one variable."""
 
     # For each kind of cell, the weight of each state. The first kinds are the states.
     weights: Floats
-    kinds: NDArray[np.unsignedinteger[Any]]
+    kinds: Kinds
 
 
 class Observations(NamedTuple):
@@ -45,7 +48,7 @@ class Observations(NamedTuple):
     log_scale: float
 
 
-class _Kinds:
+class _Numbering:
     """Numbers the kinds of cell in one column, across all chunks."""
 
     def __init__(self, states: int) -> None:
@@ -82,7 +85,7 @@ def read_observations(
     sizes = {
         n: len(network.variables[n].states) for n in [*positions, *decisions.names]
     }
-    kinds = {name: _Kinds(sizes[name]) for name in sorted(sizes)}
+    kinds = {name: _Numbering(sizes[name]) for name in sorted(sizes)}
     codes, counts, lines = [], [], []
     read = 0
     size = max(1, min(_ROWS_IN_CHUNK, _CELLS_IN_CHUNK // len(source.header)))
@@ -137,7 +140,7 @@ def _evidence_columns(
     positions = {name: at for name, at in named.items() if at != count_at}
     if not positions:
         raise InputError("no column but the counts names a variable")
-    used = {*positions.values(), count_at}
+    used = {at for at in [*positions.values(), count_at] if at is not None}
     if others := reading.other_columns(network, source, used):
         note(f"columns that name no variable are ignored: {others}")
     for at, heading in enumerate(source.header):

@@ -40,6 +40,7 @@ class FittedRows:
 
     def __init__(self, tables: Tables, names: Sequence[str], prior: float) -> None:
         self.rows = list(_rows_of(tables, set(names)))
+        self.variables = {row.variable for row in self.rows}
         places = [row.places for row in self.rows]
         self.places = np.concatenate([np.zeros(0, np.intp), *places])
         self.row_of = np.repeat(np.arange(len(places)), list(map(len, places)))
@@ -52,7 +53,7 @@ class FittedRows:
         return np.asarray(np.bincount(self.row_of, numbers), float)[self.row_of]
 
     def counts(self, entries: Floats, evaluation: Evaluation) -> Floats:
-        return np.multiply(entries[self.places], evaluation.slopes[self.places])
+        return np.asarray(entries[self.places] * evaluation.slopes[self.places])
 
     def is_reached(self, entries: Floats, evaluation: Evaluation) -> Flags:
         return np.bincount(self.row_of, self.counts(entries, evaluation)) > 0
@@ -65,7 +66,7 @@ class FittedRows:
     def shaken(self, random: np.random.Generator) -> Floats:
         """Another start, with the zeros and about the magnitudes of the network's."""
         weights = self.own * random.lognormal(size=len(self.own))
-        return np.divide(weights, self.sums(weights))
+        return np.asarray(weights / self.sums(weights))
 
     def maximize(
         self,

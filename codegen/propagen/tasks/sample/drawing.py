@@ -21,6 +21,7 @@ from propagen.inference.engine import (
     Step,
     safely,
 )
+from propagen.inference.engine.algebras import Axes
 from propagen.inference.parametric.arrays import Floats, Indices
 from propagen.inference.parametric.tables import Tables
 from propagen.inference.values import Values, with_defaults
@@ -31,8 +32,6 @@ from propagen.progress import Progress
 from propagen.text.names import natural_order
 
 _NUMBERS_IN_CHUNK = 1_000_000
-
-Axes = tuple[str, ...]
 
 
 class Draw(NamedTuple):
@@ -49,47 +48,35 @@ class CaseSampler:
         self, network: Network, evidence: Evidence, settings: Values, progress: Progress
     ) -> None:
         network = network.without_utilities()
-        for name in network.decisions:
-            if name not in evidence:
-                states = ", ".join(map(repr, network.variables[name].states))
-                raise InputError(
-                    f"the decision {name!r} cannot be drawn: give it as a finding, "
-                    f"one of {states}"
-                )
+        _check_decisions(network, evidence)
         names = sorted(network.variables, key=natural_order)
         self.states = {name: network.variables[name].states for name in names}
         self._evidence, self._progress = evidence, progress
         tables = Tables(network, network.variables)
         values = with_defaults(network, settings, tables.parameters.names)
-        weights = {
-            name: tables.add_weights(list(likelihood.values()))
+        # Until an algebra is chosen, a factor holds the places of its entries.
+        weights = [
+            Factor((name,), tables.add_weights(list(likelihood.values())))
             for name, likelihood in likelihoods_in(evidence).items()
-        }
+        ]
         self._entries = tables.exact_entries(values)
         variables = tables.network.variables
         self._sizes = {name: len(v.states) for name, v in variables.items()}
         self._known = {name: 0 for name, size in self._sizes.items() if size == 1}
         for name, state in known_states(evidence).items():
             self._known[name] = variables[name].states.index(state)
-        # Each of these factors holds the places of its entries.
-        factors = {
-            name: Factor(
-                (*v.parents, name),
-                tables.positions(name).reshape(table_shape(v)),
-            )
-            for name, v in variables.items()
-        }
         informed = tables.network.ancestral(evidence).variables
-        weighed = [factors[name] for name in informed]
-        weighed += [Factor((name,), at) for name, at in weights.items()]
-        self._draws = self._draws_under_evidence(weighed)
+        factors = [
+            Factor((*v.parents, name), tables.positions(name).reshape(table_shape(v)))
+            for name, v in informed.items()
+        ]
+        self._draws = self._draws_under_evidence(factors + weights)
         floats = self._entries.floats[:, 0]
         parents = {name: variable.parents for name, variable in variables.items()}
         for name in graphlib.TopologicalSorter(parents).static_order():
             if name not in informed:
-                self._draws.append(
-                    self._draw(parents[name], (name,), floats[factors[name].entries])
-                )
+                rows = floats[tables.positions(name)]
+                self._draws.append(self._draw(parents[name], (name,), rows))
 
     def columns(self, count: int, seed: int) -> dict[str, list[str]]:
         columns: dict[str, list[str]] = {name: [] for name in self.states}
@@ -200,3 +187,13 @@ class CaseSampler:
         sums = weights.reshape(-1, width).cumsum(axis=1)
         # No case reaches a row whose sum is 0.
         return Draw(given, drawn, sums / np.where(sums[:, -1:] > 0, sums[:, -1:], 1))
+
+
+def _check_decisions(network: Network, evidence: Evidence) -> None:
+    for name in network.decisions:
+        if name not in evidence:
+            states = ", ".join(map(repr, network.variables[name].states))
+            raise InputError(
+                f"the decision {name!r} cannot be drawn: give it as a finding, "
+                f"one of {states}"
+            )
