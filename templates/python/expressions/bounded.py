@@ -8,6 +8,7 @@ from typing import Any
 class _Bounded:
     """A float, or an array of them, and a bound on its error."""
 
+    __slots__ = ("error", "value")
     UNDERFLOW: Any = 1e-300  # More than a product can lose by being too small.
 
     def __init__(self, value: Any, error: Any) -> None:
