@@ -20,6 +20,8 @@ from propagen import (
     sensitivity,
     uncertainty,
 )
+from propagen.inference.question import Conditional
+from propagen.planner import diagram
 from propagen.tasks.sensitivity import ranking
 
 STATES = ["t", "f"]
@@ -112,6 +114,21 @@ def test_importance_is_that_of_enumeration(seed):
         assert one.birnbaum == pytest.approx(
             failed - working, rel=1e-9, abs=1e-15 * failed
         )
+
+
+@pytest.mark.parametrize("evidence", [{}, {"B": "t"}, {"G2": "f"}])
+def test_a_decision_diagram_gives_the_same_answers(monkeypatch, evidence):
+    question = random_tree(2, CHANCES, True), "Top", "t", evidence
+    expected = sensitivity(*question).importance
+    least, most = bounds(*question, vary={"*": "50%"}, work=0).attained
+    monkeypatch.setattr(diagram, "_products", lambda network: 2**40)
+    posterior = ranking.ranking_posterior(question[0], Conditional(*question[1:]))
+    assert posterior.propagation.levels
+    found = {one.variable: one for one in sensitivity(*question).importance}
+    for one in expected:
+        assert found[one.variable] == pytest.approx(one, rel=1e-9, abs=1e-15)
+    interval = bounds(*question, vary={"*": "50%"}, work=0)
+    assert interval.low <= least < most <= interval.high
 
 
 def test_events_that_had_to_be_folded_are_listed(monkeypatch):

@@ -22,7 +22,7 @@ from propagen.network.model import Network
 from propagen.pictures import plots
 from propagen.tasks.sensitivity.ranking import (
     SPREADS,
-    Sensitivity,
+    Influences,
     ranked,
     ranking_posterior,
     sweep,
@@ -152,12 +152,12 @@ def command(
         )
 
 
-def _near_one(found: Sensitivity) -> bool:
+def _near_one(found: Influences) -> bool:
     """Whether the tables are made from complements, which hold the digits."""
     return found.complement < FEW_DIGITS_LEFT
 
 
-def _print_parameters(found: Sensitivity, values: Values, top: int) -> None:
+def _print_parameters(found: Influences, values: Values, top: int) -> None:
     unmoved = found.complement if _near_one(found) else found.probability
     rows = [
         [
@@ -178,7 +178,7 @@ def _print_parameters(found: Sensitivity, values: Values, top: int) -> None:
 
 
 def _print_entries(
-    found: Sensitivity, network: Network, relative: bool, amount: Amount
+    found: Influences, network: Network, relative: bool, amount: Amount
 ) -> None:
     print_line()
     if not found.sensitivities:
@@ -197,7 +197,7 @@ def _print_entries(
     print_table(["Entry", "Value", measure, f"-{amount}", f"+{amount}"], rows)
 
 
-def _print_importance(found: Sensitivity, top: int) -> None:
+def _print_importance(found: Influences, top: int) -> None:
     print_line()
     if not found.importance:
         print_line(
@@ -216,7 +216,7 @@ def _print_importance(found: Sensitivity, top: int) -> None:
 
 
 def _probability_texts(
-    numbers: tuple[float | None, ...], found: Sensitivity
+    numbers: tuple[float | None, ...], found: Influences
 ) -> list[str]:
     known = [float(f"{n:.15g}") for n in numbers if n is not None]
     texts = iter(
@@ -226,7 +226,7 @@ def _probability_texts(
 
 
 def _parameter_bars(
-    posterior: Posterior, values: Values, found: Sensitivity, top: int
+    posterior: Posterior, values: Values, found: Influences, top: int
 ) -> plots.Panel:
     bars = []
     for name in list(found.at_range_ends)[: min(top, plots.MAX_BARS)]:
@@ -239,7 +239,7 @@ def _parameter_bars(
     return plots.Panel("Each parameter over its range", bars)
 
 
-def _entry_bars(network: Network, found: Sensitivity, amount: Amount) -> plots.Panel:
+def _entry_bars(network: Network, found: Influences, amount: Amount) -> plots.Panel:
     bars = []
     for entry in found.sensitivities:
         ends = [

@@ -28,7 +28,7 @@ from propagen.errors import InputError
 from propagen.inference.question import Conditional
 from propagen.network.model import Network
 from propagen.saving.safe_writes import refuse_inputs
-from propagen.tasks.bounds.result import Point
+from propagen.tasks.bounds.result import NamedPoint
 from propagen.tasks.tune.distances import DISTANCES
 from propagen.tasks.tune.entries import EntryChange
 from propagen.tasks.tune.joint import JointChange
@@ -212,7 +212,7 @@ def _print_result(
         print_line(f"None found: the search met no {means} that would do.")
 
 
-def _print_change(change: JointChange, start: Point, distance: str) -> None:
+def _print_change(change: JointChange, start: NamedPoint, distance: str) -> None:
     reached = " and ".join(_reached(change))
     length = _DISTANCE_TEXTS[distance].format(f"{change.distance:.6g}")
     print_line(f"These values give {reached}, at {length}:")

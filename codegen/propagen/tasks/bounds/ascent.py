@@ -4,7 +4,7 @@ import numpy as np
 
 from propagen.inference.parametric.arrays import Floats
 from propagen.inference.parametric.posterior import quotient_slopes
-from propagen.tasks.bounds.region import Region
+from propagen.tasks.bounds.region import SearchRegion
 
 _MAX_STEPS = 60
 _SHARES = 0.5 ** np.arange(1, 13)
@@ -12,7 +12,7 @@ _SHARES = 0.5 ** np.arange(1, 13)
 _NEGLIGIBLE = 1e-13
 
 
-def climb(region: Region, point: Floats, side: int) -> tuple[Floats, float]:
+def climb(region: SearchRegion, point: Floats, side: int) -> tuple[Floats, float]:
     """A point nearby at which this side is no less likely, and its log-odds."""
     height = float(region.log_odds(point, side)[0])
     for _ in range(_MAX_STEPS):
@@ -30,7 +30,7 @@ def climb(region: Region, point: Floats, side: int) -> tuple[Floats, float]:
     return point, height
 
 
-def is_highest(region: Region, point: Floats, side: int, margin: float) -> bool:
+def is_highest(region: SearchRegion, point: Floats, side: int, margin: float) -> bool:
     """Whether no point is higher by the margin, where only one table moves.
 
     Both sides are then linear, so one vertex decides (Dinkelbach's test).
@@ -41,7 +41,7 @@ def is_highest(region: Region, point: Floats, side: int, margin: float) -> bool:
 
 
 def _best_vertex(
-    region: Region, point: Floats, side: int, margin: float = 0.0
+    region: SearchRegion, point: Floats, side: int, margin: float = 0.0
 ) -> Floats:
     entries = region.entries(point)
     sides, derivatives = region.posterior.propagation.derivatives(entries)
@@ -55,7 +55,7 @@ def _best_vertex(
     return vertex
 
 
-def _within_limits(region: Region, point: Floats, gradient: Floats) -> Floats:
+def _within_limits(region: SearchRegion, point: Floats, gradient: Floats) -> Floats:
     """The best values of the parameters that leave no entry's tangent negative."""
     from scipy.optimize import linprog
 

@@ -19,8 +19,8 @@ from propagen.network.model import Network
 from propagen.progress import Progress, quiet
 from propagen.tasks.bounds import exact
 from propagen.tasks.bounds.monotone import decisive_part
-from propagen.tasks.bounds.region import Region
-from propagen.tasks.bounds.result import Bounds, Point, as_float, between, tighter
+from propagen.tasks.bounds.region import SearchRegion
+from propagen.tasks.bounds.result import Bounds, NamedPoint, as_float, between, tighter
 from propagen.tasks.bounds.search import Search
 
 # A point may be just past a limit, or rule out the evidence. It is then moved inward.
@@ -59,17 +59,19 @@ def bounds(
     settings = checked_values(parameters, network)
     if not amounts:
         check_movable(network, tables.parameters.names, settings)
-    region = Region(posterior, settings, amounts)
+    region = SearchRegion(posterior, settings, amounts)
     return bounds_over(region, work, progress)
 
 
-def bounds_over(region: Region, work: float, progress: Progress = quiet) -> Bounds:
+def bounds_over(
+    region: SearchRegion, work: float, progress: Progress = quiet
+) -> Bounds:
     tables = region.tables
     held = held_names(tables.source, tables.parameters.names, region.held)
     return _by_best_method(region, work, progress)._replace(held=held)
 
 
-def _by_best_method(region: Region, work: float, progress: Progress) -> Bounds:
+def _by_best_method(region: SearchRegion, work: float, progress: Progress) -> Bounds:
     posterior, held = region.posterior, region.held
     declared = posterior.tables.source.parameters.values()
     # A module bounds neither entries that vary nor derived parameters.
@@ -95,14 +97,16 @@ def _by_best_method(region: Region, work: float, progress: Progress) -> Bounds:
     return tighter(found, searched) if found else searched
 
 
-def _valid_point(region: Region) -> Floats | None:
+def _valid_point(region: SearchRegion) -> Floats | None:
     for point in region.trial_points(defaults(region.tables.source)):
         if region.exact_sides(point) is not None:
             return point
     return None
 
 
-def _searched(region: Region, start: Floats, work: float, progress: Progress) -> Bounds:
+def _searched(
+    region: SearchRegion, start: Floats, work: float, progress: Progress
+) -> Bounds:
     progress("bounding from below")
     lowest = Search(region, 1, start).run(work)
     progress("bounding from above")
@@ -121,7 +125,9 @@ def _probability(log_odds: float, outward: int) -> float:
     return value if math.isinf(log_odds) else math.nextafter(value, outward)
 
 
-def _witness(region: Region, point: Floats, start: Floats) -> tuple[Point, float]:
+def _witness(
+    region: SearchRegion, point: Floats, start: Floats
+) -> tuple[NamedPoint, float]:
     """A valid point at or near this one, and the probability there."""
     nearby = [point + share * (start - point) for share in _INWARD_SHARES]
     for candidate in (*(np.clip(one, *region.box) for one in nearby), start):
@@ -131,7 +137,7 @@ def _witness(region: Region, point: Floats, start: Floats) -> tuple[Point, float
     raise AssertionError("the starting point is valid")
 
 
-def _named(region: Region, point: Floats) -> Point:
+def _named(region: SearchRegion, point: Floats) -> NamedPoint:
     tables = region.tables
     values = _values_in_range(tables.source) | region.exact_values(point)
     named = {name: as_float(value) for name, value in values.items()}

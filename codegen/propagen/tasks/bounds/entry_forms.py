@@ -5,7 +5,7 @@ import numpy as np
 from propagen.inference.parametric.arrays import Ends, Floats, sums_by
 from propagen.tasks.bounds import rows
 from propagen.tasks.bounds.log_entries import LogEntries
-from propagen.tasks.bounds.region import Region
+from propagen.tasks.bounds.region import SearchRegion
 
 # How far a box's ends and its middle may be from the numbers that they stand for.
 _ROUNDING = 2.0**-51
@@ -18,7 +18,7 @@ class EntryForms:
     entry that `vanishes` somewhere in the box is bounded only from above.
     """
 
-    def __init__(self, region: Region, boxes: Ends) -> None:
+    def __init__(self, region: SearchRegion, boxes: Ends) -> None:
         self._region, self._boxes = region, boxes
         tables = self._tables = region.tables
         box = boxes.rows(region.of_parameters)

@@ -11,7 +11,7 @@ from propagen.inference.values import Values
 from propagen.planner.limits import PlanTooLarge
 from propagen.progress import Progress
 from propagen.runtime import exact_number
-from propagen.tasks.bounds.result import Bounds, Point
+from propagen.tasks.bounds.result import Bounds, NamedPoint
 
 # With more coefficients than this, a search is quicker than the formula.
 _FEW_COEFFICIENTS = 5_000
@@ -48,7 +48,7 @@ def from_module(
     except ValueError as error:
         raise InputError(str(error)) from None
 
-    def attained(end: float, point: Point | None) -> float | None:
+    def attained(end: float, point: NamedPoint | None) -> float | None:
         if point is None or not gap:
             return None if point is None else end
         values: dict[str, Fraction] = {n: exact_number(v) for n, v in point.items()}

@@ -5,10 +5,10 @@ import numpy as np
 from propagen.inference.parametric.arrays import Ends, Floats
 from propagen.inference.parametric.directions import EITHER, directions
 from propagen.inference.parametric.posterior import Posterior
-from propagen.tasks.bounds.region import Region
+from propagen.tasks.bounds.region import SearchRegion
 
 
-def decisive_part(region: Region, side: int) -> Ends:
+def decisive_part(region: SearchRegion, side: int) -> Ends:
     """A part of the box in which this side reaches its greatest probability.
 
     On a fault tree without negations, that is one point.
@@ -54,7 +54,7 @@ def _entry_signs(posterior: Posterior) -> Floats:
     return signs
 
 
-def _parameter_signs(region: Region, signs: Floats) -> Floats:
+def _parameter_signs(region: SearchRegion, signs: Floats) -> Floats:
     """NaN unless all of a parameter's entries agree, and every point is a valid one."""
     tables, box = region.tables, region.box.rows(region.of_parameters)
     if region.tables.limiting(region.ranges).any():

@@ -24,7 +24,7 @@ class RowBlock(NamedTuple):
     positions: Indices
 
 
-class Region:
+class SearchRegion:
     """A point lists the parameters' coordinates, then the moving entries' offsets."""
 
     def __init__(

@@ -22,7 +22,7 @@ MAX_SHARED_PARAMETERS = 12
 _MAX_NEW_SOURCES = 128
 
 
-class Form(NamedTuple):
+class LogForm(NamedTuple):
     """The logarithms of a table's entries, by entry and box.
 
     They lie within `radii` of `centres` plus the slopes times numbers in [-1, 1], but
@@ -85,12 +85,12 @@ class Relaxation:
 
     def _forward(
         self, entries: EntryForms, shared: bool
-    ) -> tuple[Form, dict[Step, Mean]]:
+    ) -> tuple[LogForm, dict[Step, Mean]]:
         nothing = np.zeros((*entries.centres.shape, 0))
         radii = entries.errors if shared else entries.radii()
         slopes = entries.parameter_slopes() if shared else nothing
-        table = Form(entries.centres, radii, slopes, nothing, entries.vanishes)
-        forms: dict[Step, Form] = {}
+        table = LogForm(entries.centres, radii, slopes, nothing, entries.vanishes)
+        forms: dict[Step, LogForm] = {}
         means = {}
         for step, sides in self._steps.items():
             if sides:
@@ -121,15 +121,15 @@ def _term_indices(
     return found
 
 
-def _taken(form: Form, chosen: Indices) -> Form:
+def _taken(form: LogForm, chosen: Indices) -> LogForm:
     centres, radii, shared, own, vanishes = form
-    return Form(
+    return LogForm(
         centres[chosen], radii[chosen], shared[chosen], own[chosen], vanishes[chosen]
     )
 
 
-def _product(left: Form, right: Form) -> Form:
-    return Form(
+def _product(left: LogForm, right: LogForm) -> LogForm:
+    return LogForm(
         left.centres + right.centres,
         left.radii + right.radii,
         left.shared + right.shared,
@@ -138,11 +138,11 @@ def _product(left: Form, right: Form) -> Form:
     )
 
 
-def _summed(terms: Form) -> tuple[Form, Mean]:
+def _summed(terms: LogForm) -> tuple[LogForm, Mean]:
     """Over the second axis. A term that may vanish has weight only if all may."""
     possible = terms.centres > -np.inf
     if possible.shape[1] == 1:
-        only = Form._make(part[:, 0] for part in terms)
+        only = LogForm._make(part[:, 0] for part in terms)
         return only, Mean(possible.astype(float), np.zeros_like(only.radii))
     solid = possible & ~terms.vanishes
     has_solid = np.asarray(solid.any(axis=1))
@@ -162,7 +162,7 @@ def _summed(terms: Form) -> tuple[Form, Mean]:
     unweighed = np.where(weighed, 0.0, np.exp(log_shares + moves)).sum(axis=1)
     error = np.log1p(_excess(weights, np.where(weighed, moves, 0.0)) + unweighed) / 2
     vanishes = ~has_solid & (centres > -np.inf)
-    total = Form(centres + error, radii + error, shared, own, vanishes)
+    total = LogForm(centres + error, radii + error, shared, own, vanishes)
     return total, Mean(weights, error)
 
 
@@ -178,7 +178,7 @@ def _excess(weights: Floats, moves: Floats) -> Floats:
     return np.asarray((weights * (np.cosh(moves) - 1)).sum(axis=1) + np.minimum(*tilts))
 
 
-def _with_row_sums(form: Form, width: int) -> Form:
+def _with_row_sums(form: LogForm, width: int) -> LogForm:
     """A table of numbers, in which each row's largest entry makes up for the others."""
     count, boxes = form.radii.shape
     masses, radii = (
@@ -199,7 +199,7 @@ def _with_row_sums(form: Form, width: int) -> Form:
     )
 
 
-def _reduced(form: Form, sources: int) -> Form:
+def _reduced(form: LogForm, sources: int) -> LogForm:
     """Radii become sources of error, and the least of all sources become radii."""
     possible = form.centres > -np.inf
     own, radii = form.own, np.where(possible, form.radii, 0.0)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from propagen.runtime import exact_number
 
 # A value is a Fraction where no float would do.
-Point = dict[str, float | Fraction]
+NamedPoint = dict[str, float | Fraction]
 
 # Ends are close enough within this share of the probability and of its complement.
 CLOSE = 1e-6
@@ -21,8 +21,8 @@ class Bounds(NamedTuple):
     high: float
     # Where those values are attained: the parameters by name, and any entries that
     # vary as `P(X=x | Y=y)`. None where an end is only approached.
-    low_at: Point | None
-    high_at: Point | None
+    low_at: NamedPoint | None
+    high_at: NamedPoint | None
     # Neither end is wider than the truth by more than this.
     gap: float
     attained: tuple[float | None, float | None]
@@ -45,7 +45,7 @@ def as_float(value: Fraction) -> float | Fraction:
 
 def between(
     ends: tuple[float, float],
-    points: tuple[Point | None, Point | None],
+    points: tuple[NamedPoint | None, NamedPoint | None],
     attained: tuple[float, float],
 ) -> Bounds:
     low, high = (min(max(value, ends[0]), ends[1]) for value in attained)
@@ -64,5 +64,5 @@ def tighter(one: Bounds, other: Bounds) -> Bounds:
     return both._replace(gap=min(both.gap, one.gap))
 
 
-def _value(attained: tuple[float, Point | None]) -> float:
+def _value(attained: tuple[float, NamedPoint | None]) -> float:
     return attained[0]

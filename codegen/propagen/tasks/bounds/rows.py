@@ -18,7 +18,7 @@ from propagen.inference.parametric.arrays import (
 from propagen.inference.parametric.posterior import Posterior
 
 
-class Rows(NamedTuple):
+class MovingRows(NamedTuple):
     """Rows of one width. Their coordinates are offsets from the entries' values.
 
     An offset keeps its digits where the entry is near 1, and the entry would not.
@@ -28,7 +28,9 @@ class Rows(NamedTuple):
     offsets: Ends
 
 
-def moving_rows(posterior: Posterior, amounts: Mapping[str, Amount]) -> list[Rows]:
+def moving_rows(
+    posterior: Posterior, amounts: Mapping[str, Amount]
+) -> list[MovingRows]:
     """Those that can move the answer, grouped by width."""
     tables, known = posterior.tables, posterior.known
     groups: dict[int, list[tuple[Indices, Floats, Floats]]] = defaultdict(list)
@@ -49,7 +51,7 @@ def moving_rows(posterior: Posterior, amounts: Mapping[str, Amount]) -> list[Row
         if kept.any():
             groups[values.shape[1]].append((positions[kept], low[kept], high[kept]))
     joined = [list(map(np.concatenate, zip(*group))) for group in groups.values()]
-    return [Rows(positions, Ends(low, high)) for positions, low, high in joined]
+    return [MovingRows(positions, Ends(low, high)) for positions, low, high in joined]
 
 
 def tightened(offsets: Ends) -> Ends:

@@ -10,7 +10,7 @@ from propagen.inference.parametric.entries import Entries
 from propagen.tasks.bounds.ascent import climb, is_highest
 from propagen.tasks.bounds.entry_forms import EntryForms
 from propagen.tasks.bounds.monotone import decisive_part
-from propagen.tasks.bounds.region import Region
+from propagen.tasks.bounds.region import SearchRegion
 from propagen.tasks.bounds.relaxation import MAX_SHARED_PARAMETERS, Relaxation
 
 # In log-odds, so that it is relative for a probability and for its complement.
@@ -31,7 +31,7 @@ _ROUNDING_OF_A_STEP = 1e-15
 _NEAR_ZERO = 1 / 64
 
 
-class End(NamedTuple):
+class ProvenEnd(NamedTuple):
     """The log-odds of one side never exceed `bound`, and come near it at `point`."""
 
     bound: float
@@ -46,7 +46,7 @@ class Examined(NamedTuple):
 
 
 class Search:
-    def __init__(self, region: Region, side: int, start: Floats) -> None:
+    def __init__(self, region: SearchRegion, side: int, start: Floats) -> None:
         self._region, self._side = region, side
         self._point, self._height = start, -np.inf
         self._propagation = propagation = region.posterior.propagation
@@ -64,7 +64,7 @@ class Search:
         self._batch_work = _WORK_OF_A_NODE * (len(propagation.route.steps) + 20)
         self._batch = int(np.clip(_BATCH_FLOATS // self._box_work, 1, _MAX_BATCH))
 
-    def run(self, work: float) -> End:
+    def run(self, work: float) -> ProvenEnd:
         region = self._region
         box = decisive_part(region, self._side)
         if np.array_equal(*box) and (end := self._at_corner(box)):
@@ -74,7 +74,7 @@ class Search:
             region, self._point, self._side, _EXACT_MARGIN
         ):
             margin = _EXACT_MARGIN + self._rounding(np.array(self._height))
-            return End(self._height + float(margin), self._point)
+            return ProvenEnd(self._height + float(margin), self._point)
         boxes, bounds, splits = self._examine(box, np.array([np.inf]))
         left, settled = work * _UNIT_OF_WORK, self._height
         work_before = region.enclosures.work
@@ -95,16 +95,18 @@ class Search:
             bounds = np.hstack([bounds[rest], new.bounds])
             splits = np.hstack([splits[rest], new.splits])
         point, height = climb(region, self._point, self._side)
-        return End(float(max(settled, height, bounds.max(initial=-np.inf))), point)
+        return ProvenEnd(
+            float(max(settled, height, bounds.max(initial=-np.inf))), point
+        )
 
-    def _at_corner(self, box: Ends) -> End | None:
+    def _at_corner(self, box: Ends) -> ProvenEnd | None:
         """The one point that is left, unless it rules out the evidence."""
         sides = self._region.exact_sides(box.low)
         if sides is None:
             return None
         with np.errstate(divide="ignore"):
             height = np.log(sides[self._side]) - np.log(sides[1 - self._side])
-        return End(float(height + self._rounding(height)), box.low)
+        return ProvenEnd(float(height + self._rounding(height)), box.low)
 
     @functools.cached_property
     def _relaxation(self) -> Relaxation | None:
@@ -177,7 +179,7 @@ class Search:
         return Ends(low, high)
 
 
-def _halves(region: Region, boxes: Ends, splits: Indices) -> Ends:
+def _halves(region: SearchRegion, boxes: Ends, splits: Indices) -> Ends:
     where = splits, np.arange(len(splits))
     low, high = boxes.low[where], boxes.high[where]
     # An answer follows the logarithm of a rate or of a small probability.

@@ -46,7 +46,7 @@ class EntrySensitivity(NamedTuple):
     raised: float | None
 
 
-class Sensitivity(NamedTuple):
+class Influences(NamedTuple):
     """Every list and mapping has what matters most first."""
 
     probability: float
@@ -76,7 +76,7 @@ def sensitivity(
     top: int = 20,
     failure: object = None,
     progress: Progress = quiet,
-) -> Sensitivity:
+) -> Influences:
     """Ranks what P(variable = state | evidence) depends on, and keeps `top` entries.
 
     `by` is "relative" or "derivative". `spread` is a step, or text such as "10%".
@@ -122,7 +122,7 @@ def ranked(
     top: int,
     failure: object = None,
     side: int = 0,
-) -> Sensitivity:
+) -> Influences:
     """With `side` 1, what moving an entry or a parameter gives is the complement."""
     tables, entries = posterior.tables, posterior.tables.exact_entries(values)
     parameters = tables.parameters
@@ -146,7 +146,7 @@ def ranked(
             key=lambda table: natural_order(table.variable.name),
         )
         ends = _at_range_ends(posterior, values, side)
-        return Sensitivity(
+        return Influences(
             float(sides[0]),
             _ranked_entries(posterior, by_table, sides, relative, spread, top, side),
             {name: if_finite(gradient[name]) for name in order},

@@ -32,7 +32,7 @@ class State(NamedTuple):
         return float(np.maximum(self.margins / 4 - self.room, 0).sum())
 
 
-class Descent:
+class LocalSearch:
     """Newton's method reaches the requirements, and projection then moves along them.
 
     Every test is relative to a threshold, so rare events are tuned like any other.

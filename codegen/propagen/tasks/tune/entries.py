@@ -35,7 +35,7 @@ class EntryChange(NamedTuple):
     complements: list[float]
 
 
-class Candidate(NamedTuple):
+class ProposedChange(NamedTuple):
     row: Indices
     state: int
     value: float
@@ -47,7 +47,7 @@ def tune_entries(
 ) -> list[EntryChange]:
     """The nearest changes, each of which is confirmed by propagation."""
 
-    def rank(change: Candidate | EntryChange) -> tuple[float, float]:
+    def rank(change: ProposedChange | EntryChange) -> tuple[float, float]:
         ends = change.value, change.new_value
         log_odds = _log_odds(*ends) if by_log_odds else 0
         return rank_size(log_odds), rank_size(ends[1] - ends[0])
@@ -71,7 +71,7 @@ def tune_entries(
 
 def _solved(
     goals: Goals, table: Sequence[Responses], structural: bool
-) -> Iterator[Candidate]:
+) -> Iterator[ProposedChange]:
     """Each side is linear in an entry, so each requirement allows it an interval."""
     positions, editable, values = table[0].positions, table[0].editable, table[0].values
     low, high = np.zeros_like(values), np.ones_like(values)
@@ -96,10 +96,12 @@ def _solved(
         possible &= sums_of_others(values, 1) * values > 0
     for row, state in zip(*np.nonzero(possible)):
         ends = float(values[row, state]), float(new_values[row, state])
-        yield Candidate(positions[row], int(state), *ends)
+        yield ProposedChange(positions[row], int(state), *ends)
 
 
-def _confirmed(goals: Goals, entries: Entries, change: Candidate) -> EntryChange | None:
+def _confirmed(
+    goals: Goals, entries: Entries, change: ProposedChange
+) -> EntryChange | None:
     old, new = change.value, change.new_value
     onward = math.copysign(min(new, 1 - new), new - old)
     tries = [new + onward * share for share in _OVERSHOOTS]

@@ -13,8 +13,8 @@ from propagen.errors import InputError
 from propagen.inference.parametric.arrays import Floats
 from propagen.inference.values import Values
 from propagen.runtime import exact_number
-from propagen.tasks.bounds.result import Point, as_float
-from propagen.tasks.tune.descent import Descent
+from propagen.tasks.bounds.result import NamedPoint, as_float
+from propagen.tasks.tune.descent import LocalSearch
 from propagen.tasks.tune.distances import DistanceScale
 from propagen.tasks.tune.requirements import Goals, shortened
 
@@ -23,7 +23,7 @@ _MARGINS = (1e-9, 1e-6, 1e-3, 1e-1)
 
 
 class JointChange(NamedTuple):
-    values: Point
+    values: NamedPoint
     distance: float
     # Afterwards: that of the first requirement, and those of all.
     probability: float
@@ -69,7 +69,7 @@ class JointTuning:
             yield change
         point = self._point(origin)
         for margin in _MARGINS:
-            found = Descent(self._goals, self._scale, margin).nearest(point)
+            found = LocalSearch(self._goals, self._scale, margin).nearest(point)
             if found is None:
                 return
             point = found

@@ -12,8 +12,8 @@ from propagen.notes import note
 from propagen.progress import Progress, quiet
 from propagen.runtime import exact_number
 from propagen.tasks.bounds.bounding import bounds_over
-from propagen.tasks.bounds.region import Region
-from propagen.tasks.bounds.result import Bounds, Point, as_float
+from propagen.tasks.bounds.region import SearchRegion
+from propagen.tasks.bounds.result import Bounds, NamedPoint, as_float
 from propagen.tasks.tune.distances import DISTANCES
 from propagen.tasks.tune.entries import EntryChange, tune_entries
 from propagen.tasks.tune.joint import JointChange, JointTuning
@@ -30,7 +30,7 @@ class Tuning(NamedTuple):
     # At the start: that of the first requirement, and those of all.
     probability: float
     probabilities: list[float]
-    start: Point
+    start: NamedPoint
     # The parameters that start outside their ranges, and so had to move.
     outside: list[str]
     # Changes of one entry, any of which will do. None if the parameters were tuned.
@@ -125,7 +125,9 @@ def _by_parameters(
     few = len(goals.tables.parameters.names) <= _FEW_PARAMETERS
     change = search.checked(search.nearest) or search.best([search.nearest])
     if few or not change:
-        limits = [bounds_over(Region(p, {}, {}), 1, progress) for p in goals.posteriors]
+        limits = [
+            bounds_over(SearchRegion(p, {}, {}), 1, progress) for p in goals.posteriors
+        ]
         for at, (requirement, bounds) in enumerate(zip(goals.requirements, limits)):
             if not change and _rules_out(bounds, requirement):
                 return result._replace(

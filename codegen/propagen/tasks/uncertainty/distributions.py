@@ -17,35 +17,37 @@ _NORMAL_95 = 1.6448536269514722
 _LARGEST_EXPONENT = 700
 
 
-class _Form(NamedTuple):
+class _FamilyRule(NamedTuple):
     text: str
     condition: str
     accepts: Callable[..., bool]
 
 
 FAMILIES = {
-    "beta": _Form("beta(A, B)", "both above 0", lambda a, b: min(a, b) > 0),
-    "lognormal": _Form(
+    "beta": _FamilyRule("beta(A, B)", "both above 0", lambda a, b: min(a, b) > 0),
+    "lognormal": _FamilyRule(
         "lognormal(MEDIAN, ERROR_FACTOR)",
         "a median above 0 and an error factor above 1",
         lambda median, factor: median > 0 and factor > 1,
     ),
-    "uniform": _Form("uniform(LOW, HIGH)", "LOW below HIGH", lambda a, b: a < b),
-    "triangular": _Form(
+    "uniform": _FamilyRule("uniform(LOW, HIGH)", "LOW below HIGH", lambda a, b: a < b),
+    "triangular": _FamilyRule(
         "triangular(LOW, MODE, HIGH)",
         "the three in that order, and LOW below HIGH",
         lambda low, mode, high: low <= mode <= high and low < high,
     ),
-    "dirichlet": _Form("dirichlet(SAMPLE_SIZE)", "a size above 0", lambda n: n > 0),
+    "dirichlet": _FamilyRule(
+        "dirichlet(SAMPLE_SIZE)", "a size above 0", lambda n: n > 0
+    ),
 }
 
 
-class Distribution(NamedTuple):
+class InputDistribution(NamedTuple):
     family: str
     arguments: tuple[float, ...]
 
     @staticmethod
-    def parse(text: str) -> "Distribution":
+    def parse(text: str) -> "InputDistribution":
         parts = _FORM.fullmatch(text)
         if not parts or parts[1].lower() not in FAMILIES:
             forms = ", ".join(family.text for family in FAMILIES.values())
@@ -56,7 +58,7 @@ class Distribution(NamedTuple):
             numbers = [float(to_number(n.strip(), "it")) for n in parts[2].split(",")]
         except InputError:
             raise InputError(cause) from None
-        found = Distribution(parts[1].lower(), tuple(numbers))
+        found = InputDistribution(parts[1].lower(), tuple(numbers))
         # Any median will do to check the error factor.
         checked = [1.0, *numbers] if found.lacks_median else numbers
         complete = len(checked) == family.text.count(",") + 1
@@ -128,6 +130,6 @@ class Distribution(NamedTuple):
 
 
 class DrawnRows(NamedTuple):
-    distribution: Distribution
+    distribution: InputDistribution
     # The positions of rows. A gate has some in each of several tables.
     positions: Indices

@@ -14,7 +14,7 @@ from propagen.inference.question import Conditional
 from propagen.inference.values import checked_values
 from propagen.network.model import Network
 from propagen.progress import Progress, quiet
-from propagen.tasks.uncertainty.distributions import Distribution
+from propagen.tasks.uncertainty.distributions import InputDistribution
 from propagen.tasks.uncertainty.inputs import chosen_inputs
 from propagen.tasks.uncertainty.sampling import Sampler
 from propagen.tasks.uncertainty.tails import MAX_SAMPLES
@@ -101,7 +101,9 @@ def uncertainty(
         raise InputError(f"take from {MIN_SAMPLES} to {MAX_SAMPLES:,} samples")
     if seed < 0:
         raise InputError(f"the seed must be 0 or more, not {seed}")
-    parsed = {name: Distribution.parse(text) for name, text in distributions.items()}
+    parsed = {
+        name: InputDistribution.parse(text) for name, text in distributions.items()
+    }
     question = Conditional.of(network, variable, state, evidence)
     settings = checked_values(parameters, network)
     inputs = chosen_inputs(network, parsed, settings)

@@ -16,19 +16,19 @@ from propagen.inference.values import Values, checked_values, defaults
 from propagen.network.choosing import matching_names
 from propagen.network.model import Network
 from propagen.network.parts import Variable, probabilities
-from propagen.tasks.uncertainty.distributions import Distribution
+from propagen.tasks.uncertainty.distributions import InputDistribution
 
 
-class Inputs(NamedTuple):
-    parameters: dict[str, Distribution]
+class DrawnInputs(NamedTuple):
+    parameters: dict[str, InputDistribution]
     # Roots with two states and no parameters. It is the rarer state's that is drawn.
-    events: dict[str, Distribution]
-    tables: dict[str, Distribution]
+    events: dict[str, InputDistribution]
+    tables: dict[str, InputDistribution]
     # Those that were given by name, as results spell them.
     named: list[str]
 
 
-class _Subject(NamedTuple):
+class _Drawn(NamedTuple):
     name: str
     is_parameter: bool
 
@@ -46,14 +46,14 @@ def rarer_state(event: Variable) -> int:
 
 
 def chosen_inputs(
-    network: Network, given: Mapping[str, Distribution], settings: Values
-) -> Inputs:
+    network: Network, given: Mapping[str, InputDistribution], settings: Values
+) -> DrawnInputs:
     of_tables = {text: d for text, d in given.items() if d.family == "dirichlet"}
     for text in of_tables.keys() & network.parameters.keys() - network.variables.keys():
         raise InputError(f"{text}: a Dirichlet is for a table, such as P(X | *)")
     others = {text: d for text, d in given.items() if text not in of_tables}
     subjects = functools.partial(_subjects, network, settings)
-    inputs = Inputs({}, {}, by_table(network, of_tables), [])
+    inputs = DrawnInputs({}, {}, by_table(network, of_tables), [])
     for subject, distribution in by_subject(others, subjects).items():
         found = inputs.parameters if subject.is_parameter else inputs.events
         found[subject.name] = _centred(distribution, subject, network)
@@ -71,7 +71,7 @@ def chosen_inputs(
     return inputs
 
 
-def _subjects(network: Network, settings: Values, text: str) -> list[_Subject]:
+def _subjects(network: Network, settings: Values, text: str) -> list[_Drawn]:
     if is_pattern(text):
         return _matching(network, settings, text)
     if text.isidentifier() and (
@@ -80,23 +80,23 @@ def _subjects(network: Network, settings: Values, text: str) -> list[_Subject]:
         (name,) = checked_values({text: 0}, network)
         if name in settings:
             raise InputError(f"{name} has both a value and a distribution")
-        return [_Subject(name, True)]
+        return [_Drawn(name, True)]
     names = list(by_table(network, {text: None}))
     if not all(_is_event(network.variables[name]) for name in names):
         raise InputError(
             f"{text}: the rows of a table take dirichlet(SAMPLE_SIZE), unless it has "
             "two states, no parents, and a probability that is neither 0 nor 1"
         )
-    return [_Subject(name, False) for name in names]
+    return [_Drawn(name, False) for name in names]
 
 
-def _matching(network: Network, settings: Values, text: str) -> list[_Subject]:
+def _matching(network: Network, settings: Values, text: str) -> list[_Drawn]:
     """The events and, unless the text is `P(... | *)`, the parameters that are not held."""
-    found = [_Subject(n, False) for n, v in network.variables.items() if _is_event(v)]
+    found = [_Drawn(n, False) for n, v in network.variables.items() if _is_event(v)]
     if name_in(text) == text.strip():
         names = [name for name, p in network.parameters.items() if not p.formula]
         held = set(held_names(network, names, settings))
-        found += [_Subject(name, True) for name in names if name not in held]
+        found += [_Drawn(name, True) for name in names if name not in held]
     try:
         chosen = set(matching_names([name_in(text)], [one.name for one in found]))
     except ValueError:
@@ -114,8 +114,8 @@ def _is_event(variable: Variable) -> bool:
 
 
 def _centred(
-    distribution: Distribution, subject: _Subject, network: Network
-) -> Distribution:
+    distribution: InputDistribution, subject: _Drawn, network: Network
+) -> InputDistribution:
     """With the subject's own value as the median, if a lognormal gives none."""
     if not distribution.lacks_median:
         return distribution

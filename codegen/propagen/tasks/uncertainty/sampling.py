@@ -13,8 +13,8 @@ from propagen.inference.parametric.posterior import Posterior
 from propagen.inference.values import Values, with_defaults
 from propagen.notes import note
 from propagen.tasks.uncertainty import tails
-from propagen.tasks.uncertainty.distributions import Distribution, DrawnRows
-from propagen.tasks.uncertainty.inputs import Inputs, rarer_state, table_label
+from propagen.tasks.uncertainty.distributions import DrawnRows, InputDistribution
+from propagen.tasks.uncertainty.inputs import DrawnInputs, rarer_state, table_label
 
 # Each input takes a propagation of its own for the indices.
 _MAX_INDEXED = 1_000
@@ -33,7 +33,7 @@ class Sampler:
     """An input is one parameter, one event, or all the rows of one table."""
 
     def __init__(
-        self, posterior: Posterior, inputs: Inputs, settings: Values, sobol: bool
+        self, posterior: Posterior, inputs: DrawnInputs, settings: Values, sobol: bool
     ) -> None:
         self._posterior, self._sobol = posterior, sobol
         tables = self._tables = posterior.tables
@@ -176,7 +176,9 @@ class Sampler:
             )
         return list(shares.values())
 
-    def _drawn_rows(self, given: Mapping[str, Distribution]) -> dict[str, DrawnRows]:
+    def _drawn_rows(
+        self, given: Mapping[str, InputDistribution]
+    ) -> dict[str, DrawnRows]:
         tables = self._tables
         found: dict[str, list[Indices]] = {}
         for name in self._posterior.relevant:

@@ -8,7 +8,7 @@ import numpy as np
 from propagen.errors import InputError
 from propagen.inference.parametric.entries import Entries
 from propagen.inference.parametric.posterior import Posterior
-from propagen.tasks.uncertainty.distributions import Distribution, DrawnRows
+from propagen.tasks.uncertainty.distributions import DrawnRows, InputDistribution
 
 MAX_SAMPLES = 2**20
 # For each unit of variance over squared mean. An input's mean is then known to 10%.
@@ -19,7 +19,7 @@ _NOISE = 1e-12
 
 
 def check_parameters(
-    drawn: Mapping[str, Distribution], spreads: Iterable[float], samples: int
+    drawn: Mapping[str, InputDistribution], spreads: Iterable[float], samples: int
 ) -> None:
     """`spreads` holds each one's variance over its squared mean."""
     for (name, distribution), spread in zip(drawn.items(), spreads):
