@@ -7,7 +7,7 @@ import random
 from fractions import Fraction
 
 import pytest
-from builders import binary
+from builders import binary, grid
 
 import propagen
 from propagen import (
@@ -20,6 +20,7 @@ from propagen import (
     sensitivity,
     uncertainty,
 )
+from propagen.inference.parametric import layout
 from propagen.inference.question import Conditional
 from propagen.planner import diagram
 from propagen.tasks.sensitivity import ranking
@@ -123,12 +124,33 @@ def test_a_decision_diagram_gives_the_same_answers(monkeypatch, evidence):
     least, most = bounds(*question, vary={"*": "50%"}, work=0).attained
     monkeypatch.setattr(diagram, "_products", lambda network: 2**40)
     posterior = ranking.ranking_posterior(question[0], Conditional(*question[1:]))
-    assert posterior.propagation.levels
+    assert posterior.layout.levels
     found = {one.variable: one for one in sensitivity(*question).importance}
     for one in expected:
-        assert found[one.variable] == pytest.approx(one, rel=1e-9, abs=1e-15)
+        assert found[one.variable].birnbaum == pytest.approx(
+            one.birnbaum, rel=1e-9, abs=1e-15
+        )
     interval = bounds(*question, vary={"*": "50%"}, work=0)
     assert interval.low <= least < most <= interval.high
+
+
+@pytest.mark.parametrize("chance", [0.3, 1e-200])
+def test_case_by_case_gives_the_same_answers(monkeypatch, chance):
+    nodes = [
+        *grid(5).variables.values(),
+        binary("Z", 0),
+        binary("Rare", chance, chance / 3, parents=["N2_3"]),
+    ]
+    network = Network([*nodes, Gate("Top", STATES, ["N4_4=t", "N0_4=f", "Z=t"], 2)])
+    question = network, "Top", "t", {"Rare": "t"}
+    expected = sensitivity(*question, by="derivative", top=1000)
+    monkeypatch.setattr(layout, "_ROOM", 150)
+    posterior = ranking.ranking_posterior(network, Conditional(*question[1:]))
+    assert len(list(posterior.layout.cases())) > 1
+    found = sensitivity(*question, by="derivative", top=1000)
+    derivatives = {str(one[:3]): one.derivative for one in found.sensitivities}
+    for one in expected.sensitivities:
+        assert derivatives[str(one[:3])] == pytest.approx(one.derivative, rel=1e-9)
 
 
 def test_events_that_had_to_be_folded_are_listed(monkeypatch):

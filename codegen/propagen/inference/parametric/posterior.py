@@ -8,7 +8,8 @@ from propagen.errors import InputError
 from propagen.evidence.findings import known_states, likelihoods_in
 from propagen.inference.parametric.arrays import Flags, Floats
 from propagen.inference.parametric.entries import Entries
-from propagen.inference.parametric.propagation import SIDE, Leaf, Propagation
+from propagen.inference.parametric.layout import SIDE, Leaf, RouteLayout
+from propagen.inference.parametric.propagation import Propagation
 from propagen.inference.parametric.tables import ONE, ZERO, Tables
 from propagen.inference.question import Conditional
 from propagen.inference.selections import Selection
@@ -51,11 +52,13 @@ class Posterior:
             positions = tables.add_weights(likelihood.values())
             leaves[name].append(self._observed(Leaf((name,), positions)))
         near = [leaf for name in self.relevant for leaf in leaves.pop(name)]
-        self.propagation = Propagation([*near, self._selector()], tables.runs, progress)
+        near.append(self._selector())
+        self.layout = RouteLayout(near, tables.constants, tables.runs, progress)
+        self.propagation = Propagation(self.layout)
         self._other_leaves = [leaf for own in leaves.values() for leaf in own]
         others = [leaf.positions.ravel() for leaf in self._other_leaves]
         self._other_positions = np.concatenate([[ONE], *others])
-        floats = len(tables.constants) + self.propagation.stored
+        floats = len(tables.constants) + self.layout.stored
         self.batch_size = max(1, _BATCH_FLOATS // floats)
         progress("propagating")
 
@@ -109,7 +112,8 @@ class Posterior:
     @functools.cached_property
     def _others(self) -> Propagation:
         both_sides = Leaf((SIDE,), np.array([ONE, ONE]))
-        return Propagation([*self._other_leaves, both_sides], 1, quiet)
+        leaves = [*self._other_leaves, both_sides]
+        return Propagation(RouteLayout(leaves, self.tables.constants, 1, quiet))
 
     def _table(self, name: str) -> Leaf:
         variable = self.tables.network.variables[name]

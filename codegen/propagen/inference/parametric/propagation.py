@@ -1,42 +1,17 @@
 """The engine, run on tables that are read from one list of entries."""
 
-import math
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from propagen.inference.engine import FLOATS, WIDE, Algebra, Factor, Messages, Route
-from propagen.inference.parametric.arrays import Flags, Floats, Indices
+from propagen.inference.engine import FLOATS, WIDE, Algebra, Factor, Messages
+from propagen.inference.parametric.arrays import Flags, Floats
 from propagen.inference.parametric.entries import Entries
-from propagen.inference.selections import Selecting, Selection
-from propagen.planner.limits import too_large
-from propagen.progress import Progress
+from propagen.inference.parametric.layout import SIDE, Leaf, RouteLayout
+from propagen.inference.selections import Selecting
 
-# No variable has a blank name. The first axis tells the event from its complement, the
-# second says which of the two a derivative belongs to, and the third holds the points.
-SIDE, _DERIVED_SIDE, _POINT = "", " ", "  "
-# The messages are all kept for the way back. With its own, they take about 6 GB.
-_MAX_ENTRIES = 300_000_000
-
-
-class Leaf(NamedTuple):
-    """A table, as the places of its entries in the list of all entries."""
-
-    axes: tuple[str, ...]
-    positions: Indices
-    # Whether its entries may differ from point to point, and have derivatives.
-    moves: bool = False
-    # Whether it holds only numbers, which sum to 1 along the last axis.
-    has_rows: bool = False
-    # A level of a decision diagram has this in place of entries.
-    selection: Selection | None = None
-
-    @property
-    def sizes(self) -> dict[str, int]:
-        if self.selection:
-            return self.selection.sizes
-        return dict(zip(self.axes, self.positions.shape))
+# Blank, as no variable's name is: the side of a derivative, the point, and the case.
+_DERIVED_SIDE, _POINT, _CASE = " ", "  ", "   "
 
 
 class Propagation:
@@ -45,34 +20,8 @@ class Propagation:
     Points at which floats may have underflowed are run again in wide numbers.
     """
 
-    def __init__(self, leaves: Sequence[Leaf], runs: int, progress: Progress) -> None:
-        self.leaves = leaves
-        self.sizes = {
-            axis: size for leaf in leaves for axis, size in leaf.sizes.items()
-        }
-        scopes = [leaf.axes for leaf in leaves]
-        self.route = Route.planned(scopes, self.sizes, (SIDE,), runs, progress)
-        # A level of a diagram is sparse, and costs about as much as what it multiplies.
-        self.levels = {
-            step for step, leaf in zip(self.route.leaves, leaves) if leaf.selection
-        }
-        clusters = [
-            {axis for side in sides if side not in self.levels for axis in side.kept}
-            for sides in self.route.steps.values()
-            if sides
-        ]
-        # The number of products in each step, and of entries in all messages.
-        self.products = list(map(self.size, clusters))
-        self.stored = sum(
-            self.size(step.kept) for step in self.route.steps.keys() - self.levels
-        )
-        if self.stored > _MAX_ENTRIES:
-            reason = f"its messages have {self.stored:,} entries, and may have {_MAX_ENTRIES:,}"
-            largest = max(clusters, key=self.size)
-            raise too_large(reason, largest - {SIDE}, self.size(largest))
-
-    def size(self, axes: Iterable[str]) -> int:
-        return math.prod(self.sizes[axis] for axis in axes)
+    def __init__(self, layout: RouteLayout) -> None:
+        self._layout = layout
 
     def sides(self, entries: Entries) -> Floats:
         """As shares of their sum, and NaN where that is 0."""
@@ -90,50 +39,76 @@ class Propagation:
 
     def derivatives(self, entries: Entries) -> tuple[Floats, Floats]:
         """The sides, and their derivatives in each entry, all divided by their sum."""
-        sides, found, doubtful = self._derivatives(entries, FLOATS)
-        if doubtful.any():
-            again = self._derivatives(entries.at(doubtful), WIDE)
-            sides[:, doubtful], found[..., doubtful], _ = again
+        with np.errstate(all="ignore"):
+            sides, found, doubtful = self._derivatives(entries, FLOATS)
+            if doubtful.any():
+                again = self._derivatives(entries.at(doubtful), WIDE)
+                sides[:, doubtful], found[..., doubtful], _ = again
         return sides, found
 
     def _sides(self, entries: Entries, algebra: Algebra) -> tuple[Floats, Flags]:
-        sides, _, doubtful = _shares(self._forward(entries, algebra, ()), algebra)
+        sides, _, doubtful = _shares(self._total(entries, algebra), algebra)
         return sides, doubtful
 
     def _log_weight(
         self, entries: Entries, side: int, algebra: Algebra
     ) -> tuple[Floats, Flags]:
-        weight = algebra.select(self._forward(entries, algebra, ()).total, {SIDE: side})
+        weight = algebra.select(self._total(entries, algebra), {SIDE: side})
         return algebra.logs(weight, (_POINT,)), algebra.doubtful(weight, (_POINT,))
 
     def _derivatives(
         self, entries: Entries, algebra: Algebra
     ) -> tuple[Floats, Floats, Flags]:
-        moving = [at for at, leaf in enumerate(self.leaves) if leaf.moves]
-        messages = self._forward(entries, algebra, moving)
-        sides, scale, doubtful = _shares(messages, algebra)
+        layout = self._layout
+        moving = [at for at, leaf in enumerate(layout.leaves) if leaf.moves]
+        # Where all messages fit into memory at once, one forward pass serves twice.
+        whole = (
+            None
+            if layout.is_split
+            else self._forward(layout.leaves, entries, algebra, moving)
+        )
+        total = whole.total if whole else self._total(entries, algebra)
+        sides, scale, doubtful = _shares(total, algebra)
         found = np.zeros((2, *entries.scaled.shape))
         if doubtful.all():
             return sides, found, doubtful
         each_side = algebra.table((_DERIVED_SIDE, SIDE), np.eye(2))
         seed = algebra.multiply(each_side, scale, (_DERIVED_SIDE, SIDE, _POINT))
         units = Entries(np.broadcast_to(1.0, entries.scaled.shape), entries.exponents)
-        with np.errstate(all="ignore"):
+        for leaves in layout.cases():
+            messages = whole or self._forward(leaves, entries, algebra, moving)
             for number, outside in messages.backward(seed, (_DERIVED_SIDE, _POINT)):
-                leaf = self.leaves[number]
+                leaf = leaves[number]
                 axes = (_DERIVED_SIDE, *leaf.axes, _POINT)
                 if entries.exponents is not None:
                     unit = _table(leaf, units, algebra)
                     outside = algebra.multiply(outside, unit, axes)
-                found[:, leaf.positions] = algebra.floats(outside, axes)
+                found[:, leaf.positions] += algebra.floats(outside, axes)
+            del messages
         return sides, found, doubtful
 
+    def _total(self, entries: Entries, algebra: Algebra) -> Factor:
+        cases = self._layout.cases()
+        totals = [self._forward(one, entries, algebra, ()).total for one in cases]
+        if len(totals) == 1:
+            return totals[0]
+        if not totals:
+            return algebra.table(
+                (SIDE, _POINT), np.zeros((2, entries.scaled.shape[-1]))
+            )
+        stacked = np.stack(list(map(_side_first, totals)), axis=-1)
+        return algebra.summed(Factor((SIDE, _POINT, _CASE), stacked), (SIDE, _POINT))
+
     def _forward(
-        self, entries: Entries, algebra: Algebra, wanted: Iterable[int]
+        self,
+        leaves: Sequence[Leaf],
+        entries: Entries,
+        algebra: Algebra,
+        wanted: Iterable[int],
     ) -> Messages:
-        tables = [_table(leaf, entries, algebra) for leaf in self.leaves]
-        one = algebra.table((), 1.0)
-        return self.route.forward(tables, Selecting(algebra), one, (_POINT,), wanted)
+        tables = [_table(leaf, entries, algebra) for leaf in leaves]
+        one, route = algebra.table((), 1.0), self._layout.route
+        return route.forward(tables, Selecting(algebra), one, (_POINT,), wanted)
 
 
 def _table(leaf: Leaf, entries: Entries, algebra: Algebra) -> Factor:
@@ -153,12 +128,18 @@ def _table(leaf: Leaf, entries: Entries, algebra: Algebra) -> Factor:
     return table
 
 
-def _shares(messages: Messages, algebra: Algebra) -> tuple[Floats, Factor, Flags]:
+def _side_first(total: Factor) -> Floats:
+    return np.asarray(
+        total.entries if total.scope[0] == SIDE else total.entries.swapaxes(-1, -2)
+    )
+
+
+def _shares(both: Factor, algebra: Algebra) -> tuple[Floats, Factor, Flags]:
     """The sides over their sum, one over that sum, and where the sum is doubtful."""
-    total = algebra.summed(messages.total, (_POINT,))
+    total = algebra.summed(both, (_POINT,))
     with np.errstate(all="ignore"):
         scale = algebra.reciprocal(total)
-        shares = algebra.multiply(messages.total, scale, (SIDE, _POINT))
+        shares = algebra.multiply(both, scale, (SIDE, _POINT))
         sides = algebra.floats(shares, (SIDE, _POINT))
         # Dividing again makes a certain side exactly 1.
         sides = sides / sides.sum(axis=0)

@@ -71,8 +71,8 @@ def _tables(network: Network, text: str) -> list[str]:
     movable = [name for name in names if not obstacles[name]]
     if is_pattern(text) and (movable or name_in(text) == "*"):
         return movable
-    for obstacle in filter(None, obstacles.values()):
-        raise InputError(obstacle)
+    if refusals := list(filter(None, obstacles.values())):
+        raise InputError(refusals[0])
     return names
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from propagen.inference.engine import FLOATS, Factor, Step
 from propagen.inference.parametric.arrays import Flags, Floats, Indices, sums_by
-from propagen.inference.parametric.propagation import Leaf, Propagation
+from propagen.inference.parametric.layout import Leaf, RouteLayout
 from propagen.inference.parametric.tables import ONE
 from propagen.tasks.bounds.entry_forms import EntryForms
 
@@ -45,14 +45,14 @@ class Mean(NamedTuple):
 
 
 class Relaxation:
-    def __init__(self, propagation: Propagation, sources: int) -> None:
+    def __init__(self, layout: RouteLayout, sources: int) -> None:
         """Each table keeps track of so many `sources` of error."""
-        route = propagation.route
+        route = layout.route
         self._steps, self._goal, self._sources = route.steps, route.goal, sources
-        self._leaves = dict(zip(route.leaves, propagation.leaves))
+        self._leaves = dict(zip(route.leaves, layout.leaves))
         self._leaves[route.unit] = Leaf((), np.array(ONE))
         self._terms = {
-            step: _term_indices(propagation, step, sides)
+            step: _term_indices(layout, step, sides)
             for step, sides in route.steps.items()
             if sides
         }
@@ -107,17 +107,17 @@ class Relaxation:
 
 
 def _term_indices(
-    propagation: Propagation, step: Step, sides: tuple[Step, ...]
+    layout: RouteLayout, step: Step, sides: tuple[Step, ...]
 ) -> list[Indices]:
     """For each side, which of its entries goes into each term of each sum."""
     summed = {axis for side in sides for axis in side.kept}.difference(step.kept)
-    joint, sizes = (*step.kept, *sorted(summed)), propagation.sizes
+    joint, sizes = (*step.kept, *sorted(summed)), layout.sizes
     found = []
     for side in sides:
-        numbers = np.arange(propagation.size(side.kept))
+        numbers = np.arange(layout.size(side.kept))
         table = Factor(side.kept, numbers.reshape([sizes[axis] for axis in side.kept]))
         spread = np.broadcast_to(FLOATS.floats(table, joint), [sizes[a] for a in joint])
-        found.append(spread.reshape(propagation.size(step.kept), -1).astype(np.intp))
+        found.append(spread.reshape(layout.size(step.kept), -1).astype(np.intp))
     return found
 
 

@@ -49,10 +49,11 @@ class Search:
     def __init__(self, region: SearchRegion, side: int, start: Floats) -> None:
         self._region, self._side = region, side
         self._point, self._height = start, -np.inf
-        self._propagation = propagation = region.posterior.propagation
+        self._propagation = region.posterior.propagation
+        self._layout = layout = region.posterior.layout
         parameters = len(region.tables.parameters.names)
         self._shared = parameters <= MAX_SHARED_PARAMETERS
-        products = propagation.products
+        products = layout.products
         room = min(_MAX_BOX_FLOATS // sum(products), _MAX_STEP_FLOATS // max(products))
         few = self._shared and not region.blocks
         wanted = _SOURCES_FOR_PARAMETERS if few else _SOURCES_FOR_ROWS
@@ -61,7 +62,7 @@ class Search:
         self._sources = sources
         width = 10 + max(sources, 0) + slopes
         self._box_work = width * (sum(products) + len(region.tables.constants))
-        self._batch_work = _WORK_OF_A_NODE * (len(propagation.route.steps) + 20)
+        self._batch_work = _WORK_OF_A_NODE * (len(layout.route.steps) + 20)
         self._batch = int(np.clip(_BATCH_FLOATS // self._box_work, 1, _MAX_BATCH))
 
     def run(self, work: float) -> ProvenEnd:
@@ -111,9 +112,9 @@ class Search:
     @functools.cached_property
     def _relaxation(self) -> Relaxation | None:
         """None if there is no room for it."""
-        if self._sources < 0 or self._propagation.levels:
+        if self._sources < 0 or self._layout.levels:
             return None
-        return Relaxation(self._propagation, self._sources)
+        return Relaxation(self._layout, self._sources)
 
     def _examine(self, boxes: Ends, inherited: Floats) -> Examined:
         with np.errstate(all="ignore"):
@@ -139,7 +140,7 @@ class Search:
 
     def _rounding(self, logs: Floats) -> Floats:
         """Well above what the rounding of floats can take from a bound."""
-        steps = len(self._propagation.route.steps) + 100
+        steps = len(self._layout.route.steps) + 100
         sizes = np.where(np.isfinite(logs), abs(logs), 0)
         return np.asarray(_ROUNDING_OF_A_STEP * steps * (1 + sizes))
 

@@ -10,6 +10,7 @@ from propagen.errors import InputError
 from propagen.inference.parametric.amounts import Amount
 from propagen.inference.parametric.arrays import Floats, sums_of_others
 from propagen.inference.parametric.held import held_names
+from propagen.inference.parametric.layout import FEW_RUNS
 from propagen.inference.parametric.posterior import Posterior, quotient_slopes
 from propagen.inference.parametric.ranks import if_finite, rank_size
 from propagen.inference.parametric.responses import Responses, responses
@@ -26,8 +27,6 @@ from propagen.text.names import natural_order
 SPREADS = {"relative": Amount(0.1, True), "derivative": Amount(0.01, False)}
 # A difference this small, beside what was subtracted, is a rounding error.
 _NOISE = 1e-14
-# The two passes take as long as about so many propagations.
-_RUNS = 3
 # So many products take a fraction of a second.
 _FEW_PRODUCTS = 10_000_000
 
@@ -100,7 +99,7 @@ def ranking_posterior(
     """With events that are certain folded away only if keeping them costs too much."""
 
     def posterior(folds: bool) -> Posterior:
-        tables = Tables(network, question.variables, folds=folds, runs=_RUNS)
+        tables = Tables(network, question.variables, folds=folds, runs=FEW_RUNS)
         return Posterior(tables, question, progress)
 
     folded = posterior(folds=True)
@@ -110,8 +109,8 @@ def ranking_posterior(
         whole = posterior(folds=False)
     except PlanTooLarge:
         return folded
-    affordable = max(_FEW_PRODUCTS, 2 * sum(folded.propagation.products))
-    return whole if sum(whole.propagation.products) <= affordable else folded
+    affordable = max(_FEW_PRODUCTS, 2 * sum(folded.layout.products))
+    return whole if sum(whole.layout.products) <= affordable else folded
 
 
 def ranked(

@@ -12,7 +12,7 @@ from propagen.inference.parametric.subjects import (
     is_pattern,
     name_in,
 )
-from propagen.inference.values import Values, checked_values, defaults
+from propagen.inference.values import Values, checked_values
 from propagen.network.choosing import matching_names
 from propagen.network.model import Network
 from propagen.network.parts import Variable, probabilities
@@ -41,16 +41,17 @@ def table_label(name: str) -> str:
 
 
 def rarer_state(event: Variable) -> int:
-    first, second = event.rows[0]
-    return 0 if first <= second else 1  # type: ignore[operator]
+    first, second = probabilities(event.rows[0])
+    return 0 if float(first) <= float(second) else 1
 
 
 def chosen_inputs(
     network: Network, given: Mapping[str, InputDistribution], settings: Values
 ) -> DrawnInputs:
     of_tables = {text: d for text, d in given.items() if d.family == "dirichlet"}
-    for text in of_tables.keys() & network.parameters.keys() - network.variables.keys():
-        raise InputError(f"{text}: a Dirichlet is for a table, such as P(X | *)")
+    for text in of_tables:
+        if text in network.parameters and text not in network.variables:
+            raise InputError(f"{text}: a Dirichlet is for a table, such as P(X | *)")
     others = {text: d for text, d in given.items() if text not in of_tables}
     subjects = functools.partial(_subjects, network, settings)
     inputs = DrawnInputs({}, {}, by_table(network, of_tables), [])
@@ -120,7 +121,7 @@ def _centred(
     if not distribution.lacks_median:
         return distribution
     if subject.is_parameter:
-        median = float(defaults(network).get(subject.name, 0))
+        median = float(network.parameters[subject.name].value or 0)
     else:
         event = network.variables[subject.name]
         median = float(probabilities(event.rows[0])[rarer_state(event)])
