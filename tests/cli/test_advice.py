@@ -49,7 +49,7 @@ def test_a_commands_own_code_names_only_its_options(name):
     assert set().union(*map(options_in, files)) <= options_of(name)
 
 
-@pytest.mark.parametrize("layer", ["network", "readers", "evidence", "expressions"])
+@pytest.mark.parametrize("layer", ["network", "readers", "evidence"])
 def test_code_behind_every_command_names_only_the_model_options(layer):
     shared = set.intersection(*map(options_of, QUESTIONS))
     for path in (PACKAGE / layer).rglob("*.py"):

@@ -71,20 +71,17 @@ class LogEnclosures:
         is_negative = np.zeros(logs.shape[1:], bool)
         with np.errstate(all="ignore"):
             for factor in self._factors:
-                members, slots, found = (
-                    factor.shape.members,
-                    factor.slots,
-                    factor.over(boxes),
-                )
+                found = factor.over(boxes)
+                members, slots = factor.shape.members, factor.slots
                 logs[:, members] += factor.raised(found.logs)
                 centres[:, members] += factor.raised(found.centres)
                 rates[:, slots] += factor.raised(found.rates)
                 pulls[slots] += abs(factor.exponent) * found.pulls
                 is_negative[members] |= found.is_negative
         # Infinities of both signs leave anything open, and no entry exceeds 1.
-        ends = Ends(np.fmax(logs[0], -np.inf), np.fmin(logs[1], 0))
+        high = np.fmin(logs[1], 0)
+        ends = Ends(np.minimum(np.fmax(logs[0], -np.inf), high), high)
         slopes = Ends(np.fmax(rates[0], -np.inf), np.fmin(rates[1], np.inf))
-        ends = Ends(np.minimum(*ends), ends.high)
         return LogEntries(ends, Ends(*centres), slopes, pulls, is_negative)
 
 
@@ -98,13 +95,15 @@ class _EntryFactor:
         exponent: float,
         ranges: Sequence[ExactRange],
     ) -> None:
-        self.shape, self.exponent, self._ranges, self.work = shape, exponent, ranges, 0
+        self.shape, self.exponent, self._ranges = shape, exponent, ranges
+        self.work = 0
         self._is_exponential = isinstance(base, Call) and base.operation == "exp"
         if isinstance(base, Call) and self._is_exponential:
             (base,) = base.operands
         self._floats = FloatEnclosure(base, shape.computation.names)
         own = np.isin(shape.computation.names, list(self._floats.slopes))
         self._inputs, self.slots = shape.inputs[own], shape.slots[own]
+        # For the value, for that at the middle, and for each slope.
         self._parts = [base, base, *self._floats.slopes.values()]
         # Boxes that differ only in other parameters are many.
         self._in_decimals = functools.lru_cache(1 << 14)(self._enclose_in_decimals)
@@ -116,7 +115,9 @@ class _EntryFactor:
     def over(self, boxes: Ends) -> LogEntries:
         named = dict(zip(self._floats.slopes, map(boxes.rows, self._inputs)))
         found = self._in_floats(named, boxes.low.shape[-1])
-        values, centres, slopes = (Ends(*found[:, k]) for k in (0, 1, slice(2, None)))
+        # These are views, so they see what decimals put right below.
+        values, centres = Ends(*found[:, 0]), Ends(*found[:, 1])
+        slopes = Ends(*found[:, 2:])
         if self._is_exponential:
             return LogEntries(
                 values, centres, slopes, slopes.magnitude, np.array(False)
@@ -130,12 +131,11 @@ class _EntryFactor:
         units = np.zeros(doubtful.shape)
         for member, box in np.argwhere(doubtful).tolist():
             inputs = self._inputs[:, member]
-            key = (
-                tuple(part.tolist())
-                for part in (inputs, *(e[inputs, box] for e in boxes))
-            )
-            units[member, box], found[..., member, box] = self._in_decimals(*key)
-        low, high = np.maximum(values, 0)
+            lows, highs = (tuple(end[inputs, box].tolist()) for end in boxes)
+            mended = self._in_decimals(tuple(inputs.tolist()), lows, highs)
+            units[member, box], found[..., member, box] = mended
+        # A negative zero would turn the sign of its reciprocal.
+        low, high = abs(np.maximum(values, 0))
         return LogEntries(
             logs=Ends(np.log(low) + units, np.log(high) + units),
             centres=Ends(*(np.log(end) + units for end in centres)),
@@ -171,9 +171,8 @@ class _EntryFactor:
             if low < high:
                 middle[name] = (exact_number((low + high) / 2),) * 2
         found = []
-        for enclosure, ranges in zip(
-            self._enclosures, [box, middle, *[box] * len(box)]
-        ):
+        for_slopes = [box] * len(self._floats.slopes)
+        for enclosure, ranges in zip(self._enclosures, [box, middle, *for_slopes]):
             before = enclosure.steps
             try:
                 found.append(tuple(enclosure.over(ranges)))
