@@ -13,7 +13,7 @@ import pytest
 import sympy
 
 from propagen import InputError, Network, Node, Parameter
-from propagen.expressions.entries import entry_text, to_entry
+from propagen.expressions.entries import expanded_text, to_entry
 from propagen.network.parts import probabilities
 from propagen.network.references import parse_findings
 
@@ -31,7 +31,7 @@ def root(*entries, parameters=(), **options):
 
 
 def texts(network, name):
-    return [list(map(entry_text, row)) for row in network.variables[name].rows]
+    return [list(map(expanded_text, row)) for row in network.variables[name].rows]
 
 
 @pytest.mark.parametrize(
@@ -146,7 +146,7 @@ def test_invalid_networks(nodes, cause):
     ids=range(12),
 )
 def test_expressions(given, text):
-    assert entry_text(to_entry(given)) == text
+    assert expanded_text(to_entry(given)) == text
     assert to_entry(text) == to_entry(given)
 
 
