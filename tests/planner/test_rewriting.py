@@ -16,6 +16,7 @@ import propagen
 from propagen import Gate, Network, Node, Parameter
 from propagen.cli.main import main
 from propagen.inference.direct.marginals import direct_marginals
+from propagen.inference.narrowed import load_narrowed
 from propagen.network.folding import fold_constants
 from propagen.network.unfolding import Branching
 from propagen.planner import diagram
@@ -226,3 +227,14 @@ def test_a_diagram_in_c(seed, always_a_diagram, tmp_path):
     found = float(subprocess.check_output(tmp_path / "main"))
     expected = enumerated(roots, gates, ["G13"], {"E0": "t"})
     assert_close({"G13": {"t": found}}, expected)
+
+
+def test_commands_that_run_a_module_fold_constants():
+    network = cut_sets(120, 8, 90)[0]
+    nodes = [*network.variables.values(), binary("Off", 0), binary("A", "p")]
+    nodes += [Gate("Masked", TF, ["Top=t", "Off=t"], "all")]
+    nodes += [Gate("Lost", TF, ["Masked=t", "A=t"])]
+    network = Network(nodes, ["p"])
+    module = load_narrowed(network, ["Lost"], ["A"])
+    assert module.marginals(parameters={"p": 0.25})["Lost"]["t"] == 0.25
+    assert propagen.query(network, ["Lost"], order=1)["Lost"]["t"] == "p"

@@ -7,6 +7,7 @@ from types import ModuleType
 from propagen.backends.advice import quickest_backend
 from propagen.backends.options import Options
 from propagen.loading import import_source
+from propagen.network.folding import fold_constants
 from propagen.network.model import Network
 from propagen.progress import Progress, quiet
 
@@ -25,9 +26,12 @@ def load_narrowed(
     `runs` limits the effort of planning, as in `make_plan`.
     """
     from propagen.backends.python import render_for_memory
-    from propagen.planner.planning import make_plan
+    from propagen.planner.planning import chosen_names, make_plan
 
-    plan = make_plan(network, targets, observables, progress, runs)
+    asked = chosen_names(network, targets, "target")
+    observed = chosen_names(network, observables, "observable")
+    folded = fold_constants(network, {*asked, *observed}).network
+    plan = make_plan(folded, asked, observed, progress, runs)
     progress("generating the module")
     options = Options(backend or quickest_backend(plan), frozenset(extras))
     module = import_source(render_for_memory(plan, options))

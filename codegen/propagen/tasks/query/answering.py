@@ -118,6 +118,7 @@ def _truncated(
         raise InputError(
             "--order cannot be combined with --lottery; ask for each outcome"
         )
+    network = folded_part(network, [*question.targets, *_observed(question)])
     network, _ = after_findings(network, question.known, entries_move=True)
     truncation = Truncation(
         network, question.known, question.weights, question.values, order
