@@ -117,7 +117,7 @@ def test_importance_is_that_of_enumeration(seed):
         )
 
 
-@pytest.mark.parametrize("evidence", [{}, {"B": "t"}, {"G2": "f"}])
+@pytest.mark.parametrize("evidence", [{}, {"B": "t"}, {"G1": "f"}])
 def test_a_decision_diagram_gives_the_same_answers(monkeypatch, evidence):
     question = random_tree(2, CHANCES, True), "Top", "t", evidence
     expected = sensitivity(*question).importance
@@ -125,11 +125,12 @@ def test_a_decision_diagram_gives_the_same_answers(monkeypatch, evidence):
     monkeypatch.setattr(diagram, "_products", lambda network: 2**40)
     posterior = ranking.ranking_posterior(question[0], Conditional(*question[1:]))
     assert posterior.layout.levels
-    found = {one.variable: one for one in sensitivity(*question).importance}
+    found = {one.variable: one.birnbaum for one in sensitivity(*question).importance}
     for one in expected:
-        assert found[one.variable].birnbaum == pytest.approx(
-            one.birnbaum, rel=1e-9, abs=1e-15
-        )
+        if one.birnbaum is None:
+            assert found[one.variable] is None
+        else:
+            assert found[one.variable] == pytest.approx(one.birnbaum, abs=1e-15)
     interval = bounds(*question, vary={"*": "50%"}, work=0)
     assert interval.low <= least < most <= interval.high
 
