@@ -11,6 +11,7 @@ from builders import all_children, binary, example, star
 from enumeration import enumerate_marginals
 from runners import WARNINGS, need, run
 from test_answers import plant
+from test_written_entries_in_functions import survival
 
 import propagen
 from propagen import Decision, InputError, Network, Node, Parameter
@@ -153,6 +154,8 @@ def test_self_tests_pass(language, tmp_path):
         ),
         (plant(), {"extras": "self-test", "unroll": False}),
         (FAINT, {"extras": both}),
+        (survival().with_values({"r": 0.1}), {"extras": both}),
+        (star(1e-160, (1, 1e-200, 1e-200)), {"extras": both}),
         (CHOICE, {"extras": both}),
         (thirds, {"extras": "self-test", "observables": []}),
     ]

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from propagen.circuit.circuit import FAINT
 from propagen.circuit.decisions import NeededDecision
 from propagen.circuit.question import Array, Observation, Question
 from propagen.errors import InputError
@@ -145,16 +146,22 @@ def _worlds(question: Question, tables: DecimalTables) -> list[dict[str, str]]:
 def _answer(
     question: Question, tables: DecimalTables, evidence: dict[str, str]
 ) -> KnownAnswer | None:
-    """None if the evidence is impossible."""
+    """None if the evidence is impossible, or if JavaScript and C would refuse it."""
     plan = question.plan
     shares, total = _solved(question, tables, evidence)
-    if not total:
+    if not total or (
+        float(total) < FAINT and any(map(_has_lost_entry, tables.values()))
+    ):
         return None
     chosen = {n: evidence[n] for n in plan.network.decisions if n in evidence}
     if chosen or plan.given:
         total /= _solved(question, tables, chosen)[1]
     floats = [float(share) for name in plan.targets for share in shares[name]]
     return KnownAnswer(evidence, floats, float(total.ln()))
+
+
+def _has_lost_entry(entries: NDArray[Any]) -> bool:
+    return any(0 < entry < Decimal("1e-300") for entry in entries.flat)
 
 
 def _solved(

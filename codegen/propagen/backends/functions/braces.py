@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import ClassVar, TypeVar
 
-from propagen.backends.functions.printer import INDENT, Printer, indented, offset
+from propagen.backends.functions.printer import Printer
+from propagen.backends.functions.spelling import INDENT, indented, offset
 from propagen.circuit.decisions import NeededDecision
 from propagen.circuit.losses import Loss, losses
 from propagen.circuit.question import Array, Contraction

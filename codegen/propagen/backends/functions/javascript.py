@@ -10,15 +10,10 @@ from propagen.backends.functions.braces import (
     grouped,
 )
 from propagen.backends.functions.names import function_name, quoted, respelt
-from propagen.backends.functions.printer import (
-    UNDECIDED,
-    exported,
-    indented,
-    padded,
-    strides,
-)
+from propagen.backends.functions.printer import UNDECIDED
 from propagen.backends.functions.reserved import JAVASCRIPT_WORDS
 from propagen.backends.functions.self_test import SelfTest
+from propagen.backends.functions.spelling import exported, indented, padded, strides
 from propagen.backends.labels import interval_source
 from propagen.backends.options import Options
 from propagen.circuit.circuit import Language

@@ -1,15 +1,15 @@
 """What the printers share: the spelling of arithmetic, and the parts of a file."""
 
 import abc
-import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from importlib import resources
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple
 
 from propagen.backends.comments import comment_lines
 from propagen.backends.functions.names import label
 from propagen.backends.functions.self_test import SelfTest, self_test
+from propagen.backends.functions.spelling import indented, listed, offset, wrapped
 from propagen.backends.functions.tables import LabelledRow, gate_rule, table
 from propagen.backends.jinja import environment
 from propagen.backends.labels import intervals
@@ -18,7 +18,7 @@ from propagen.backends.sections import heading
 from propagen.circuit.circuit import Language, make_circuit
 from propagen.circuit.decisions import decisions_for_evidence
 from propagen.circuit.entries import EntrySpeller
-from propagen.circuit.question import Answer, Array, Contraction
+from propagen.circuit.question import Answer, Array
 from propagen.circuit.statements import (
     ArrayEntry,
     CodeBlock,
@@ -33,11 +33,7 @@ from propagen.identifiers import UniqueNames, identifier
 from propagen.planner.plan import Plan
 from propagen.saving.marker import MARKER
 
-T = TypeVar("T")
-
-INDENT = "    "
 UNDECIDED = "the answer depends on the decision {!r}; give it"
-_MOST_NAMES_IN_TITLE = 8
 _PASTE = "--- Pasted from here\n"
 
 
@@ -168,14 +164,14 @@ class Printer(abc.ABC):
         """The language's template of a whole file, filled in."""
         source = self.options.source or self.network.name
         title = (
-            f"The probabilities of {_listed(self.plan.targets)}, given whichever are "
-            f"known of {_listed(self.plan.observables)}, in the Bayesian network "
+            f"The probabilities of {listed(self.plan.targets)}, given whichever are "
+            f"known of {listed(self.plan.observables)}, in the Bayesian network "
             f"{label(source) if source else 'below'}."
         )
         if self.plan.given:
             always = [f"{name}={state}" for name, state in self.plan.given.items()]
-            title += f" They are also conditional on {_listed(always)}."
-        top = "\n".join([*(self.options.header or "").splitlines(), *_wrapped(title)])
+            title += f" They are also conditional on {listed(always)}."
+        top = "\n".join([*(self.options.header or "").splitlines(), *wrapped(title)])
         return self._template(
             file,
             top="\n".join(
@@ -283,7 +279,7 @@ class Printer(abc.ABC):
         """The levels of a decision diagram that are read, with their outcomes as text."""
         for level in self.question.tables.values():
             if level.outcomes is not None and level in self.circuit.read:
-                lines = _wrapped(", ".join(map(str, level.outcomes.ravel())))
+                lines = wrapped(", ".join(map(str, level.outcomes.ravel())))
                 yield level, "\n".join(["", *indented(lines), ""])
 
     def is_entry(self, name: str) -> bool:
@@ -346,50 +342,4 @@ class Printer(abc.ABC):
         return self.question.titles[name] if is_hidden else label(name)
 
     def _commented(self, text: str) -> str:
-        return "\n".join(f"{self.comment} {line}" for line in _wrapped(text))
-
-
-def exported(function: str) -> list[str]:
-    """The names that a file in Python or JavaScript may offer."""
-    own = [function, f"{function}_log_probability", f"{function}_self_test"]
-    return [*own, "FINGERPRINT", "ImpossibleEvidence", "OBSERVABLES", "STATES"]
-
-
-def indented(lines: Iterable[str]) -> Iterator[str]:
-    for line in lines:
-        yield textwrap.indent(line, INDENT)
-
-
-def padded(factors: Sequence[T], absent: T) -> list[T]:
-    """Support code multiplies two factors, and a step may have fewer."""
-    return [*factors, absent, absent][:2]
-
-
-def strides(step: Contraction) -> list[tuple[int, int, int, int]]:
-    """For each axis: its length, and its stride in the result and in two factors."""
-    axes = []
-    for axis, size in step.sizes().items():
-        left, right = padded([factor.stride(axis) for factor in step.factors], 0)
-        axes.append((size, step.result.stride(axis), left, right))
-    return axes
-
-
-def offset(element: ArrayEntry, axes: Sequence[str], unit: int = 1) -> str:
-    terms, constant = [], 0
-    for axis in axes:
-        stride, position = element.array.stride(axis) // unit, element.at[axis]
-        if isinstance(position, int):
-            constant += stride * position
-        else:
-            terms.append(position if stride == 1 else f"{stride} * {position}")
-    return " + ".join([*terms, str(constant)] if constant or not terms else terms)
-
-
-def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(text, 84, break_long_words=False, break_on_hyphens=False)
-
-
-def _listed(names: Sequence[str]) -> str:
-    if not 0 < len(names) <= _MOST_NAMES_IN_TITLE:
-        return f"{len(names):,} variables"
-    return ", ".join(map(label, names))
+        return "\n".join(f"{self.comment} {line}" for line in wrapped(text))

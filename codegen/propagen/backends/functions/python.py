@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from propagen.backends.functions.names import function_name, respelt
-from propagen.backends.functions.printer import UNDECIDED, exported, indented
+from propagen.backends.functions.printer import UNDECIDED
 from propagen.backends.functions.python_statements import PythonStatements, unpacked
 from propagen.backends.functions.reserved import PYTHON_GLOBALS, PYTHON_WORDS
 from propagen.backends.functions.self_test import SelfTest
+from propagen.backends.functions.spelling import exported, indented
 from propagen.backends.labels import interval_source
 from propagen.backends.options import Options
 from propagen.backends.python.imports import import_lines

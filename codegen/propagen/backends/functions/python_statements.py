@@ -3,7 +3,8 @@
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
-from propagen.backends.functions.printer import INDENT, Printer, indented
+from propagen.backends.functions.printer import Printer
+from propagen.backends.functions.spelling import INDENT, indented
 from propagen.circuit.question import Array, Observation
 from propagen.circuit.statements import (
     ArrayEntry,

@@ -8,7 +8,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 PYTHON_WORDS = frozenset(keyword.kwlist) | _words(
-    "ArithmeticError KeyError TypeError ValueError"
+    "ArithmeticError ImpossibleEvidence KeyError TypeError ValueError"
 )
 # The file's own use of these must not find the function instead.
 PYTHON_GLOBALS = _words("""
@@ -16,7 +16,7 @@ PYTHON_GLOBALS = _words("""
     getattr hasattr int isinstance itertools len list map math max min next numbers
     object range repr staticmethod str sum sys tuple types zip
 
-    Callable Context Decimal Fraction FINGERPRINT ImpossibleEvidence Mapping OBSERVABLES
+    Callable Context Decimal Fraction FINGERPRINT Mapping OBSERVABLES
     STATES Sequence SimpleNamespace all annotations classmethod filter operator re set
     sorted struct super suppress type
     """)
