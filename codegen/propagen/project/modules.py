@@ -12,6 +12,7 @@ from propagen.errors import InputError, Place
 from propagen.evidence.files import given_with_files
 from propagen.evidence.text import GivenFindings
 from propagen.generation import plan_for, render
+from propagen.planner.limits import PlanTooLarge
 from propagen.planner.plan import Plan
 from propagen.project.model_options import ModelOptions
 from propagen.project.support_file import dotted_name
@@ -146,4 +147,8 @@ def _at(place: Place | None) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(str(error), place) from None
+        if place is None:
+            raise
+        advice = " List the module's `targets` and `observables`."
+        cause = f"{error}{advice if isinstance(error, PlanTooLarge) else ''}"
+        raise InputError(cause, place) from None
