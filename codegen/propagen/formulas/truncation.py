@@ -105,7 +105,7 @@ class Truncation:
         return {s: _divided(tops.get(s, {}), divisor) / bottom for s in states}
 
     def _part(self, names: list[str]) -> Network:
-        return self._network.ancestral(names).unfolded()
+        return self._network.ancestral(names).unfolded(names)
 
     def _product(self, part: Network, names: Iterable[str], kept: Labels) -> _Product:
         tables = []
