@@ -31,6 +31,7 @@ def constants(states):
         {"0-5": "0_5", "65+": "65_plus", "well-known": "well_known"},
         {"[-5, 0)": "minus_5_0", "[-10, -5)": "minus_10_minus_5"},
         {"1e-3": "1e_minus_3", "1e+3": "1e_plus_3"},
+        {"x__1": "x__1", "x_1": "eq_x_1", "x1": "x1"},
         # The second state was once k_T_1_2.
         {"1": "eq_1", "-1": "minus_1", "1.2": "eq_1_2"},
         {"雨": "u96e8", "晴": "u6674", "Não": "Nao"},

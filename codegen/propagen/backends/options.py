@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from propagen.errors import InputError
 from propagen.runtime import unknown_name
-from propagen.saving.marker import MARKER as MARKER
 
 
 class Backend(NamedTuple):

@@ -46,7 +46,7 @@ def state_words(states: Sequence[str]) -> list[str]:
         word = identifier(spelt)
         if is_ambiguous(identifier(state)) or is_ambiguous(word):
             escaped = re.sub(r"[^\0-\x7f]", lambda c: f" u{ord(c[0]):04x} ", spelt)
-            word = "_".join(re.findall("[A-Za-z0-9]+", escaped)) or word
+            word = "_".join(re.findall("[A-Za-z0-9_]+", escaped)) or word
             word = f"eq_{word}" if is_ambiguous(word) else word
         found.append(word)
     return found
