@@ -5,6 +5,7 @@ target, they are three variables: any of them observed, or always all three, whi
 pyAgrum keep its tree and most of its messages.
 """
 
+import functools
 import json
 import random
 import statistics
@@ -159,19 +160,26 @@ def in_c(
         for name in sorted(observables)
     ]
     width = sum(len(variable.states) for variable in asked.values())
-    sizes = [f"-DCASES={len(cases)}", f"-DWIDTH={width}"]
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "ask.h").write_text(source, "utf-8")
-        program, start = Path(folder, "time"), time.perf_counter()
-        _output(["gcc", "-O2", *sizes, "-I", folder, DRIVERS / "time.c", "-o", program])
-        compiling = time.perf_counter() - start
-        *lines, last = _output([program], " ".join(map(str, codes))).splitlines()
+    sizes = f"-DCASES={len(cases)}", f"-DWIDTH={width}"
+    printed, compiling = _run_in_c(source, sizes, " ".join(map(str, codes)))
+    *lines, last = printed.splitlines()
     answers = [
         {name: dict(zip(v.states, numbers)) for name, v in asked.items()}
         for numbers in (map(float, line.split()) for line in lines)
     ]
     times = list(map(float, last.split()))
     return Timed(statistics.median(times), answers, times), compiling
+
+
+# For the largest networks, --unroll changes nothing in C.
+@functools.lru_cache(maxsize=1)
+def _run_in_c(source: str, sizes: tuple[str, ...], codes: str) -> tuple[str, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "ask.h").write_text(source, "utf-8")
+        program, start = Path(folder, "time"), time.perf_counter()
+        _output(["gcc", "-O2", *sizes, "-I", folder, DRIVERS / "time.c", "-o", program])
+        compiling = time.perf_counter() - start
+        return _output([program], codes), compiling
 
 
 def _output(command: Sequence[str | Path], text: str = "") -> str:

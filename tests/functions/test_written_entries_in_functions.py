@@ -1,5 +1,6 @@
 """Entries of high degree, entries that underflow, and decisions that do not matter."""
 
+import decimal
 import itertools
 import math
 from fractions import Fraction
@@ -145,3 +146,16 @@ def test_many_observables_never_hide_that_a_decision_matters():
     assert ask(X3="t")["X14"]["t"] == pytest.approx(0.25 + 0.75 * 0.6**11)
     with pytest.raises(ValueError, match="decision 'D'"):
         ask()
+
+
+def test_a_rerun_heeds_neither_the_caller_s_decimals_nor_a_stated_default():
+    parameters = [
+        Parameter("share", 0.5),
+        Parameter("u", formula="1 - exp(-(1 - share)*2000)"),
+        Parameter("v", formula="1 - exp(-(1 - share)*2002)"),
+    ]
+    nodes = [binary("K", 0.5), binary("Dead", "u", "v", parents=["K"])]
+    ask = propagen.load(Network(nodes, parameters), function="ask").ask
+    with decimal.localcontext(decimal.Context(3)):
+        found = ask(Dead="f")["K"]["t"]
+    assert found == pytest.approx(1 / (1 + math.exp(-1)), rel=1e-9)

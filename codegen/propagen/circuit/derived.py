@@ -1,6 +1,7 @@
 """The values that a function works out before its tables, and the care that each needs."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ from propagen.expressions.tree import (
     rebuilt,
 )
 from propagen.network.parts import Parameter
+
+_LEAST_FLOAT = Decimal("1e-300")
 
 
 class Derived(NamedTuple):
@@ -66,4 +69,8 @@ def stated_value(
     if set(point.values()) <= {0, 1} and is_polynomial(expression):
         return None
     computation = Computation(expression)
-    return None if computation.floats_suffice(point) else computation.value(point)
+    if computation.floats_suffice(point):
+        return None
+    exact = computation.precise(point)
+    # Stating 0 for it would hide the underflow from a rerun.
+    return None if 0 < abs(exact) < _LEAST_FLOAT else float(exact)

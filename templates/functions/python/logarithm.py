@@ -15,4 +15,6 @@ def _log(total: Any) -> Any:
         return sys.modules["sympy"].log(total)
     if not total:
         return -math.inf
-    return float(total.ln()) if isinstance(total, decimal.Decimal) else math.log(total)
+    if isinstance(total, decimal.Decimal):
+        return float(total.ln(decimal.Context(20)))
+    return math.log(total)

@@ -218,19 +218,17 @@ class CPrinter(CStatements):
             self.has_probability and (self.is_conditional or self.evidence_decisions)
         ):
             return
-        solve = (
-            f"{self.prefix}solve({{}}, answer{', parameters' * bool(self.defaults)})"
-        )
+        rest = "answer, parameters" if self.defaults else "answer"
         codes = [
             self.code(n) if n in self.choices else "0" for n in self.plan.observables
         ]
         yield enclosed(
             f"const {self.prefix}evidence choices = {{", codes or ["0"], "};"
         )
-        yield f"int status = {solve.format('&choices')};"
+        yield f"int status = {self.prefix}solve(&choices, {rest});"
         yield "if (status) return status;"
         yield "const double condition = answer->log_probability;"
-        yield f"status = {solve.format('evidence')};"
+        yield f"status = {self.prefix}solve(evidence, {rest});"
         yield "if (status) return status;"
         yield "answer->log_probability -= condition;"
         for _, is_open in self.undecided(self.evidence_decisions, self.code):

@@ -148,7 +148,7 @@ class CStatements(BracePrinter):
 
     def entry(self, entry: Expression) -> str:
         """Under a checksum a quotient is stated, as compilers may round it differently."""
-        number = number_in_floats(entry) if "self-test" in self.options.extras else None
+        number = number_in_floats(entry) if self.has_self_test else None
         return super().entry(entry) if number is None else repr(number)
 
     def code(self, observable: str) -> str:
@@ -158,7 +158,9 @@ class CStatements(BracePrinter):
         states, constants = self.states[name], []
         for state, word in zip(states, state_words(states)):
             suffix = f"{field.rstrip('_')}_{word}"
-            constant = self.prefix + suffix + "_2" * (suffix in C_SUFFIXES)
+            if suffix in C_SUFFIXES:
+                suffix += "_2"
+            constant = self.prefix + suffix
             meaning = f"the state {state!r} of {name!r}"
             if self._meanings.setdefault(constant, meaning) != meaning:
                 raise InputError(

@@ -76,8 +76,9 @@ class JavaScriptPrinter(BracePrinter):
             },
         }
         if self.options.declarations:
-            has_test = "self-test" in self.options.extras
-            return self.fill("declarations.d.mts", has_test=has_test, **interface)
+            return self.fill(
+                "declarations.d.mts", has_test=self.has_self_test, **interface
+            )
         return self.fill("function.mjs", **interface, **self._implementation())
 
     def _implementation(self) -> dict[str, object]:
@@ -140,7 +141,8 @@ class JavaScriptPrinter(BracePrinter):
         return f"{operands[0]}.{method}({', '.join(operands[1:])})"
 
     def checked(self, name: str, bounded: str, may_be_zero: bool) -> str:
-        return f"{bounded}.checked({quoted(name)}{', true' * may_be_zero})"
+        arguments = f"{quoted(name)}, true" if may_be_zero else quoted(name)
+        return f"{bounded}.checked({arguments})"
 
     def clear(self, array: Array) -> str:
         return f"{array.name}.fill(0);"
@@ -208,7 +210,7 @@ class JavaScriptPrinter(BracePrinter):
         results, logarithms = {}, ["scale"] if guard else []
         for answer, weights, total in self.shares("weights" if guard else None):
             is_logged = answer.first_of_part and self.has_probability
-            must_check = answer.first_of_part and not (guard or answer.barren)
+            must_check = self.must_check(answer)
             if answer.target or is_logged or must_check:
                 yield assignment(f"const {total} =", weights)
             if is_logged:
@@ -227,7 +229,9 @@ class JavaScriptPrinter(BracePrinter):
         yield enclosed("const marginals = { ", marginals, " };")
         if self.has_probability:
             yield assignment("const logarithm =", logarithms or ["0"])
-        yield f"return {{ marginals{', logarithm' * self.has_probability} }};"
+            yield "return { marginals, logarithm };"
+        else:
+            yield "return { marginals };"
 
     def _guard(self, can_be_forced: bool) -> Iterator[str]:
         answers, weights = self.question.answers, self.circuit.weights
@@ -250,7 +254,8 @@ class JavaScriptPrinter(BracePrinter):
             rerun.append(
                 assignment("scale =", [f"wideLog(rerun[{at}])" for at in parts])
             )
-        yield f"if ({'inWide || ' * can_be_forced}weights.some(isFaint)) {{"
+        forced = "inWide || " if can_be_forced else ""
+        yield f"if ({forced}weights.some(isFaint)) {{"
         yield from indented(rerun)
         yield "}"
 
@@ -284,14 +289,9 @@ class JavaScriptPrinter(BracePrinter):
             )
             ending = f", {logarithm}" if self.has_probability else ""
             cases.append(f"{_object(pairs)}, {probabilities}{ending}")
-        summed = []
-        for one in test.tables:
-            array, probes = one.table.array, ", ".join(map(self.number, one.probes))
-            rows = array.name if array.constant else f"{self.makers[array]}({probes})"
-            summed.append(f"[{rows}, {one.noisy_bits}]")
         return {
             "cases": cases,
-            "summed": summed,
+            "summed": [f"[{text}]" for text in self.summed_tables(test)],
             "point": _object(f"{_own(name)}: {x}" for name, x in test.point.items()),
             "listed": [
                 f"marginals[{quoted(target)}][{quoted(state)}]"

@@ -76,6 +76,7 @@ class Printer(abc.ABC):
             for name in sorted({*plan.observables, *plan.targets})
         }
         self.has_probability = "probability" in options.extras
+        self.has_self_test = "self-test" in options.extras
         # The decisions that a call may give. Like given findings, they are conditions
         # of the evidence's probability.
         self.choices = [n for n in self.network.decisions if n in plan.observables]
@@ -126,10 +127,22 @@ class Printer(abc.ABC):
         return any(has_operation(tree, [operation]) for tree in trees)
 
     def self_test(self) -> SelfTest | None:
-        if "self-test" not in self.options.extras:
+        if not self.has_self_test:
             return None
         decisions = [*self.circuit.decisions, *self.evidence_decisions]
         return self_test(self.question, self.tables.values(), decisions)
+
+    def summed_tables(self, test: SelfTest) -> Iterator[str]:
+        """Each table that a checksum covers, with the number of its noisy bits."""
+        for one in test.tables:
+            array, probes = one.table.array, ", ".join(map(self.number, one.probes))
+            rows = array.name if array.constant else f"{self.makers[array]}({probes})"
+            yield f"{rows}, {one.noisy_bits}"
+
+    def must_check(self, answer: Answer) -> bool:
+        """Whether its total can be 0. With parameters, only a guard lets that happen."""
+        may_be_zero = answer.first_of_part and not answer.barren
+        return may_be_zero and not (self.circuit.guard or self.varying)
 
     def _value_name(self, name: str) -> str:
         """Two words or more, as no language reserves those."""

@@ -1,23 +1,23 @@
 """A function in Python, on the standard library alone."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from propagen.backends.functions.names import function_name, respelt
 from propagen.backends.functions.printer import UNDECIDED
 from propagen.backends.functions.python_statements import PythonStatements, unpacked
+from propagen.backends.functions.python_support import (
+    calculation_for,
+    imports_and_support,
+    symbols_may_underflow,
+)
 from propagen.backends.functions.reserved import PYTHON_GLOBALS, PYTHON_WORDS
 from propagen.backends.functions.self_test import SelfTest
 from propagen.backends.functions.spelling import exported, indented
 from propagen.backends.labels import interval_source
 from propagen.backends.options import Options
-from propagen.backends.python.imports import import_lines
-from propagen.backends.python.literals import string
-from propagen.backends.python.pasting import LAYERS, Pasting
-from propagen.backends.python.support_code import SupportName
-from propagen.circuit.circuit import SAFE, Language
+from propagen.backends.python.literals import string, strings
+from propagen.circuit.circuit import Language
 from propagen.circuit.decisions import NeededDecision
-from propagen.expressions.computation import is_polynomial
 from propagen.expressions.text import expression_text
 from propagen.expressions.tree import Constant, Expression, Operation, names_in
 from propagen.planner.plan import Plan
@@ -25,11 +25,6 @@ from propagen.planner.plan import Plan
 _LONGEST_SUM = 256
 # No header or name can be this line, as theirs have a space after the #.
 _TABLES = "#: tables\n"
-_LIBRARIES = ("decimal", "itertools", "math", "numbers", "struct", "sys")
-_SHARED_CLASSES = {
-    "_Calculation": "expressions/calculation",
-    "_RealCalculation": "expressions/derived",
-}
 _ENTRY_CALLS: dict[Operation, str] = {
     "or_zero": "_or_zero({}, {})",
     "any_of": "_any_of({}, {})",
@@ -93,13 +88,13 @@ class PythonPrinter(PythonStatements):
         vectors = (_list(map(self.sum, one)) for one in self.circuit.weights)
         weights = [*self._unpacking(), *arithmetic, f"return {_list(vectors)}"]
         steps = self._solving(narrow=True) if self._is_split else arithmetic
-        imports, support = self._support(has_test=bool(test))
+        imports, support = imports_and_support(self)
         text = self.fill(
             "function.py",
             function=self._function,
             imports=imports,
-            states={string(name): _strings(one) for name, one in self.states.items()},
-            observables=_strings(self.plan.observables),
+            states={string(name): strings(one) for name, one in self.states.items()},
+            observables=strings(self.plan.observables),
             intervals={
                 string(name): ", ".join(map(_interval, texts, texts.values()))
                 for name, texts in self.intervals.items()
@@ -126,8 +121,7 @@ class PythonPrinter(PythonStatements):
 
     def guarded(self, name: str, expression: Expression) -> str:
         formula, text = f"_formula_{self.values[name]}", expression_text(expression)
-        kind = "_Calculation" if is_polynomial(expression) else "_RealCalculation"
-        self._precise[formula] = f"{kind}({string(text)})"
+        self._precise[formula] = f"{calculation_for(expression).name}({string(text)})"
         inputs = [self.values[one] for one in names_in(expression)]
         return f"_precisely({', '.join([formula, str(self.is_entry(name)), *inputs])})"
 
@@ -142,51 +136,6 @@ class PythonPrinter(PythonStatements):
         if isinstance(entry, Constant):
             return repr(float(entry.value))
         return super().entry(entry)
-
-    def _support(self, has_test: bool) -> tuple[str, list[str]]:
-        """The imports, and the support code."""
-        guard, any_of = self.circuit.guard, self.uses("any_of")
-        own = self.support(
-            {
-                "states": self.plan.observables or (guard and has_test),
-                "readings": self.intervals,
-                "loops": self.circuit.arrays,
-                "lowest": self.varying or guard,
-                "parameters": self.varying,
-                "zero": self.uses("or_zero"),
-                "derived": self.calls_library or any_of,
-                "power": any_of or (self.calls_library and self.uses("power")),
-                "any_of": any_of,
-                "precise": self.cancels,
-                "defaults": any(
-                    d.at_defaults is not None for d in self.derived.values()
-                ),
-                "wide": guard,
-                "symbols": guard and self._symbols_may_underflow(),
-                "logarithm": self.has_probability,
-                "quotient": self.has_probability and self.is_conditional,
-                "self_test": has_test,
-            }
-        )
-        used = re.findall(rf"\b({'|'.join(_LIBRARIES)})\.\w", "\n".join(own))
-        lines = [f"import {library}" for library in sorted(set(used))]
-        if self.circuit.arrays:
-            lines.append("from collections.abc import Iterator")
-        needs_any = self.lookups or self.defaults or any("Any" in text for text in own)
-        types = ["Any"] * bool(needs_any) + ["Literal"] * bool(self._arguments)
-        lines.append(f"from typing import {', '.join([*types, 'NoReturn'])}")
-        if not self._precise:
-            return "\n".join(lines), own
-        imports, shared = _shared(
-            {text.partition("(")[0] for text in self._precise.values()}
-        )
-        imports = [line for line in imports if not line.startswith("from typing")]
-        future, *rest = filter(None, dict.fromkeys([*imports, *lines]))
-        rest.sort(key=lambda line: (line.startswith("from"), line))
-        return "\n".join([future, "", *rest]), [*shared, *own]
-
-    def _symbols_may_underflow(self) -> bool:
-        return bool(self.used_parameters) and self.circuit.floor < SAFE
 
     def _signature(self) -> Iterator[str]:
         if self._arguments or self.defaults:
@@ -217,10 +166,9 @@ class PythonPrinter(PythonStatements):
             for observed, unobserved in situations:
                 tests = [f"{self._arguments[one]} is None" for one in unobserved]
                 for group in observed:
-                    either = (f"{self._arguments[one]} is not None" for one in group)
-                    tests.append(
-                        ("({})" if group[1:] else "{}").format(" or ".join(either))
-                    )
+                    arguments = (self._arguments[one] for one in group)
+                    either = " or ".join(f"{one} is not None" for one in arguments)
+                    tests.append(f"({either})" if group[1:] else either)
                 yield f"if {' and '.join(tests)}:"
                 yield _raise(string(UNDECIDED.format(name)))
         values = {
@@ -238,7 +186,8 @@ class PythonPrinter(PythonStatements):
             for name, given in self._arguments.items()
         }
         if not labels:
-            yield from [f"{self._states}: list[int] = []"] if self._is_split else []
+            if self._is_split:
+                yield f"{self._states}: list[int] = []"
             return
         codes = {name: f"_CODES[{string(name)}][{labels[name]}]" for name in labels}
         yield "try:"
@@ -268,24 +217,26 @@ class PythonPrinter(PythonStatements):
         states, values, weights = self._states, self._values, self._weights
         widen = ", _floats" if self.widen else ""
         yield f"{weights} = _weights({states}, {values}{widen})"
-        if self.circuit.guard:
-            symbols = f" or _has_symbols({values})" * self._symbols_may_underflow()
-            wide = f"_wide_weights({states}, {values})"
-            yield f"if _is_faint({weights}){symbols}:"
-            yield f"    {weights} = " + (
-                f"[_narrowed(one) for one in {wide}]" if narrow else wide
-            )
+        if not self.circuit.guard:
+            return
+        if symbols_may_underflow(self):
+            yield f"if _is_faint({weights}) or _has_symbols({values}):"
+        else:
+            yield f"if _is_faint({weights}):"
+        rerun = f"_wide_weights({states}, {values})"
+        if narrow:
+            rerun = f"[_narrowed(one) for one in {rerun}]"
+        yield f"    {weights} = {rerun}"
 
     def _exit(self) -> Iterator[str]:
         results = {}
         listed = self._weights if self._is_split else None
         for answer, weights, total in self.shares(listed):
-            may_be_zero = answer.first_of_part and not answer.barren
-            must_check = may_be_zero and not self.circuit.guard
+            must_check = self.must_check(answer)
             if answer.target or must_check:
                 yield f"{total} = {_total(weights)}"
             if must_check:
-                yield f"if not {f'_lowest({total})' if self.varying else total}:"
+                yield f"if not {total}:"
                 yield '    raise ImpossibleEvidence("the evidence is impossible")'
             if answer.target:
                 states = map(string, self.states[answer.target])
@@ -323,39 +274,21 @@ class PythonPrinter(PythonStatements):
             )
             ending = f", {logarithm}" if self.has_probability else ""
             cases.append(f"{_dict(pairs)}, {probabilities}{ending}")
-        summed = []
-        for one in test.tables:
-            array, probes = one.table.array, ", ".join(map(self.number, one.probes))
-            rows = array.name if array.constant else f"{self.makers[array]}({probes})"
-            summed.append(f"({rows}, {one.noisy_bits})")
         places = {answer.target: at for at, answer in enumerate(self.question.answers)}
         point = self.defaults | test.point
         return {
             "cases": cases,
-            "summed": summed,
+            "summed": [f"({text})" for text in self.summed_tables(test)],
             "point": _dict(f"{string(self.values[n])}: {point[n]}" for n in test.point),
-            "argument_names": _strings(self._arguments.values()),
+            "argument_names": strings(self._arguments.values()),
             "test_values": [point[name] for name in self.used_parameters],
             "target_places": [places[name] for name in self.plan.targets],
         }
 
 
-def _shared(classes: set[str]) -> tuple[list[str], list[str]]:
-    """The imports and the code of these classes, as modules have them."""
-    roots = [SupportName(_SHARED_CLASSES[name], name) for name in sorted(classes)]
-    pasting = Pasting(roots, ["precise", "probability", "value", "wide_probability"])
-    imports = import_lines(pasting.taken_by(LAYERS)).split("\n")
-    return imports, [section.body for section in pasting.sections()]
-
-
 def _interval(state: str, text: str) -> str:
     items = interval_source(text, string, lambda n: n.replace("inf", 'float("inf")'))
     return f"{string(state)}: ({items})"
-
-
-def _strings(texts: Iterable[str]) -> str:
-    items = list(map(string, texts))
-    return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
 
 
 def _list(items: Iterable[str]) -> str:
