@@ -67,9 +67,12 @@ def test_modules_and_analysis_keep_the_digits(formula):
     assert list(slopes) == [truth(formula, x, 1) for x in POINTS]
 
 
-def test_only_modules_that_need_decimals_get_them():
-    assert "_Bounded" not in propagen.generate(network("1 - exp(-x)"))
-    assert "_Bounded" in propagen.generate(network(STANDBY))
+def test_only_functions_that_need_error_bounds_get_them(language):
+    def source(formula):
+        return Job(network(formula), []).source(language).lower()
+
+    assert "bounded" not in source("1 - exp(-(1 - x)*2)")
+    assert "bounded" in source(TWO_OF_THREE)
 
 
 def test_functions_are_right_or_refuse(language, tmp_path):

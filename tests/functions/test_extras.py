@@ -157,6 +157,7 @@ def test_self_tests_pass(language, tmp_path):
         (survival().with_values({"r": 0.1}), {"extras": both}),
         (star(1e-160, (1, 1e-200, 1e-200)), {"extras": both}),
         (CHOICE, {"extras": both}),
+        (Network([binary("states", "values")], ["values"]), {"extras": both}),
         (thirds, {"extras": "self-test", "observables": []}),
     ]
     sources = {

@@ -142,7 +142,7 @@ class Printer(abc.ABC):
     def must_check(self, answer: Answer) -> bool:
         """Whether its total can be 0. With parameters, only a guard lets that happen."""
         may_be_zero = answer.first_of_part and not answer.barren
-        return may_be_zero and not (self.circuit.guard or self.varying)
+        return may_be_zero and not (self.circuit.guard or self.formulas)
 
     def _value_name(self, name: str) -> str:
         """Two words or more, as no language reserves those."""

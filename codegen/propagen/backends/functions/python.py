@@ -110,6 +110,7 @@ class PythonPrinter(PythonStatements):
             inner_signature=self._inner_signature(),
             signature=list(self._signature()),
             body=[*self._entry(self.circuit.decisions), *steps, "", *self._exit()],
+            log_signature=f"{self._states}: list[int], {self._values}: list[Any]",
             log_total=list(self._log_total()),
             log_body=[*self._entry(self.evidence_decisions), *self._log_probability()],
             test=test,
