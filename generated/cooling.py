@@ -22,6 +22,9 @@ OBSERVABLES = ("TrainA", "TrainB", "TrainC", "Trains")
 
 # --- Probability tables ---------------------------------------------------------------
 
+# q_common = 1 - exp(-beta*pump_rate*hours)
+# q_pump = 1 - exp(-(1 - beta)*pump_rate*hours)
+# q_valve = 1 - exp(-valve_rate*hours)
 # Cooling is a noisy-or of Trains=failed (surely lost), Flood=yes.
 # TrainA=failed takes at least 1 of PumpA=failed, ValveA=failed, AllPumps=failed.
 # TrainB=failed takes at least 1 of PumpB=failed, ValveB=failed, AllPumps=failed.
@@ -120,11 +123,12 @@ def _apply(name: str, x: Any) -> Any:
             return each(x) if x.dtype == object else getattr(numpy, name)(x)
     is_wide = isinstance(x, decimal.Decimal)
     if name in ("expm1", "log1p"):
-        if is_wide and abs(x) < 1e-13:
+        if is_wide and abs(x) < 1e-20:
             return x
         return _apply("exp", x) - 1 if name == "expm1" else _apply("log", 1 + x)
     if is_wide:
-        return type(x)(x.exp() if name == "exp" else x.ln())
+        digits = decimal.Context(40, Emin=decimal.MIN_EMIN)
+        return type(x)(digits.exp(x) if name == "exp" else digits.ln(x))
     return getattr(sys.modules["sympy"], name)(x)
 
 

@@ -637,6 +637,7 @@ def _unchanged(value: object) -> object:
 class _Bounded:
     """A float, or an array of them, and a bound on its error."""
 
+    __slots__ = ("error", "value")
     UNDERFLOW: Any = 1e-300  # More than a product can lose by being too small.
 
     def __init__(self, value: Any, error: Any) -> None:
@@ -773,16 +774,19 @@ class _Calculation:
         self.postfix = postfix or _parse(text)
         self.names = sorted(set(filter(str.isidentifier, self.postfix)))
         self.numbers = _numbers(self.postfix)
-        self._floats = {t: _Bounded.of(number) for t, number in self.numbers.items()}
         self._operations = self.operations(math)
 
     def operations(self, library: Any) -> _Operations:
         """Those on bounded numbers. `library` is `math` or `numpy`."""
         return _OPERATORS
 
+    @functools.cached_property
+    def _floats(self) -> dict[str, _Bounded]:
+        return {token: _Bounded.of(number) for token, number in self.numbers.items()}
+
     def bounded(self, point: _Values) -> _Bounded:
-        leaves = self._floats.copy()
         try:
+            leaves = self._floats.copy()
             for name in self.names:
                 leaves[name] = _Bounded.of(point[name])
             found: _Bounded = _evaluate(self.postfix, leaves, self._operations)
