@@ -43,7 +43,10 @@ def measure(*arguments: str | Path) -> tuple[float, float]:
         [sys.executable, "-c", parent, *command], capture_output=True, check=True
     ).stdout
     seconds = time.perf_counter() - start
-    return seconds, int(peak.split()[-1]) * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return (
+        seconds,
+        int(peak.split()[-1]) * (1 if sys.platform == "darwin" else 1024) / 1e6,
+    )
 
 
 def check_scores(output: Path, count: int) -> None:

@@ -298,19 +298,20 @@ def _rounded(numbers: Iterable[Decimal | Fraction], wide: bool) -> list[Any]:
     return list(map(_to_decimal if wide else _to_float, numbers))
 
 
-_Finding = int | list[Fraction]  # One state, or a weight for each.
+_StateOrWeights = int | list[Fraction]  # One state, or a weight for each.
 _Translator = Callable[[object], object]  # From a caller's value to a label.
 
 
 def _finding(
     name: str, states: Sequence[str], value: Any, translate: _Translator
-) -> _Finding | None:
+) -> _StateOrWeights | None:
     """From a state, a list of states, or a weight for each state. None if missing."""
     if hasattr(value, "items"):
         weights = _weights(name, states, value.items())
     elif isinstance(value, (list, tuple, set, frozenset)):
         allowed = {_match(translate(one), states, "state", name) for one in value}
-        if not allowed or len(allowed) < len(value):
+        repeats = len(set(map(_label, value))) < len(value) or len(value) > len(states)
+        if repeats or not allowed:
             raise ValueError(
                 f"a list for {name!r} names each state that it may be in, once; "
                 "a column of cases is not evidence"
@@ -589,7 +590,7 @@ class _Factor(NamedTuple):
     entries: Any
 
 
-class _Step(NamedTuple):
+class _RouteStep(NamedTuple):
     """A table or a product, by its number in a plan."""
 
     number: int
@@ -660,8 +661,12 @@ class _Sweeper:
         return _WIDE.create_decimal(1 if is_empty else total)
 
 
-_Sum = tuple[int, ...]  # A cell, and then the two cells of each of 1 to 4 products.
-_Stage = list[list[_Sum]]  # Sums that can run in any order, by their length.
+_ListedSum = tuple[
+    int, ...
+]  # A cell, and then the two cells of each of 1 to 4 products.
+_SumsByLength = list[
+    list[_ListedSum]
+]  # Sums that can run in any order, by their length.
 
 
 class _ListedSweep:
@@ -694,7 +699,7 @@ class _ListedSweep:
             cells.append(known.get(entry, 0))
         return [list(known.values()) for known in by_state]
 
-    def _add_step(self, step: int) -> list[_Sum]:
+    def _add_step(self, step: int) -> list[_ListedSum]:
         (left, right), scopes = self._model.operands[step], self._model.scopes
         self._depths[step] = 1 + max(self._depths[left], self._depths[right])
         lefts, rights = self._cells[left], self._cells[right]
@@ -713,11 +718,11 @@ class _ListedSweep:
             cells.append(known[factors])
         return sums
 
-    def _arrange(self, *targets: int) -> list[_Stage]:
+    def _arrange(self, *targets: int) -> list[_SumsByLength]:
         """The sums that the targets need, by their depth in the plan."""
         steps = [step for step in self._model.needed(targets) if step in self._sums]
         deepest = max(self._depths[step] for step in steps)
-        stages: list[_Stage] = [[[], [], [], []] for _ in range(deepest)]
+        stages: list[_SumsByLength] = [[[], [], [], []] for _ in range(deepest)]
         for step in steps:
             by_length = stages[self._depths[step] - 1]
             for one in self._sums[step]:
@@ -1137,7 +1142,7 @@ def _run_plan(
     dot: Callable[[list[Any], list[Any]], Any],
 ) -> dict[int, list[Any]]:
     """The entries of each step that the total or the targets need."""
-    steps = {n: _Step(n, model.scopes[n]) for n in model.needed(targets)}
+    steps = {n: _RouteStep(n, model.scopes[n]) for n in model.needed(targets)}
     route = {
         steps[n]: [steps[side] for side in model.operands.get(n, ())] for n in steps
     }

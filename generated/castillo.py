@@ -404,19 +404,20 @@ def _rounded(numbers: Iterable[Decimal | Fraction], wide: bool) -> list[Any]:
     return list(map(_to_decimal if wide else _to_float, numbers))
 
 
-_Finding = int | list[Fraction]  # One state, or a weight for each.
+_StateOrWeights = int | list[Fraction]  # One state, or a weight for each.
 _Translator = Callable[[object], object]  # From a caller's value to a label.
 
 
 def _finding(
     name: str, states: Sequence[str], value: Any, translate: _Translator
-) -> _Finding | None:
+) -> _StateOrWeights | None:
     """From a state, a list of states, or a weight for each state. None if missing."""
     if hasattr(value, "items"):
         weights = _weights(name, states, value.items())
     elif isinstance(value, (list, tuple, set, frozenset)):
         allowed = {_match(translate(one), states, "state", name) for one in value}
-        if not allowed or len(allowed) < len(value):
+        repeats = len(set(map(_label, value))) < len(value) or len(value) > len(states)
+        if repeats or not allowed:
             raise ValueError(
                 f"a list for {name!r} names each state that it may be in, once; "
                 "a column of cases is not evidence"
@@ -1373,7 +1374,7 @@ class _Possibility:
         )
 
 
-class _Query(NamedTuple):
+class _Goal(NamedTuple):
     """The product of some tables behind a step, with all but `kept` summed out."""
 
     root: int
@@ -1382,7 +1383,7 @@ class _Query(NamedTuple):
     is_planned: bool = False  # Whether the plan itself keeps just those at the root.
 
 
-class _Message(NamedTuple):
+class _RouteMessage(NamedTuple):
     """The product of some of a query's tables, summed down to what the rest need."""
 
     tables: _TableSet
@@ -1396,10 +1397,10 @@ class _Message(NamedTuple):
 
 
 # Each message, after the two that it is the product of. A single table has none.
-_Route = dict[_Message, list[_Message]]
-_Placed = tuple[_Message, int]  # With the step, or the table, that gives it.
+_PrunedRoute = dict[_RouteMessage, list[_RouteMessage]]
+_Placed = tuple[_RouteMessage, int]  # With the step, or the table, that gives it.
 # As _Message(...), in a third of the time.
-_new_message = functools.partial(tuple.__new__, _Message)
+_new_message = functools.partial(tuple.__new__, _RouteMessage)
 
 
 @functools.cache
@@ -1420,12 +1421,12 @@ class _Pruning(_Relevance):
         self.model, self.question, self.behind = model, question, _tables_behind(model)
 
     @functools.cached_property
-    def queries(self) -> dict[int, _Query]:
+    def queries(self) -> dict[int, _Goal]:
         """One for each target that is not observed."""
         roots, question = self.model.roots, self.question
         hidden = [t for t in question.targets if t not in question.findings]
         return {
-            target: _Query(roots[target], tables, (target,), True)
+            target: _Goal(roots[target], tables, (target,), True)
             for target, tables in zip(hidden, self.tables_for_each(hidden))
         }
 
@@ -1445,26 +1446,26 @@ class _Pruning(_Relevance):
                     tables |= piece.tables
             yield tables
 
-    def solve(self, queries: list[_Query], leaves: _Leaves) -> list[_Factor]:
+    def solve(self, queries: list[_Goal], leaves: _Leaves) -> list[_Factor]:
         goals, route = self.route(queries)
         values = self.follow(route, leaves, {})
         return [values[goal] for goal in goals]
 
     def follow(
-        self, route: _Route, leaves: _Leaves, values: dict[_Message, _Factor]
-    ) -> dict[_Message, _Factor]:
-        def leaf(message: _Message) -> _Factor:
+        self, route: _PrunedRoute, leaves: _Leaves, values: dict[_RouteMessage, _Factor]
+    ) -> dict[_RouteMessage, _Factor]:
+        def leaf(message: _RouteMessage) -> _Factor:
             return leaves.leaf(self.question, message.table)
 
         return _forward(route, leaf, leaves.algebra.multiply, values)
 
     def route(
-        self, queries: Iterable[_Query], known: Container[_Message] = ()
-    ) -> tuple[list[_Message], _Route]:
+        self, queries: Iterable[_Goal], known: Container[_RouteMessage] = ()
+    ) -> tuple[list[_RouteMessage], _PrunedRoute]:
         """Each query's last message, and the way there from those that are known."""
         operands, behind = self.model.operands, self.behind
-        goals: list[_Message] = []
-        route: _Route = {}
+        goals: list[_RouteMessage] = []
+        route: _PrunedRoute = {}
         for query in queries:
             pending, backwards = [self._message(query, query.root, query.tables)], []
             goals.append(pending[0][0])
@@ -1483,7 +1484,7 @@ class _Pruning(_Relevance):
             route.update(reversed(backwards))
         return goals, route
 
-    def _message(self, query: _Query, step: int, tables: _TableSet) -> _Placed:
+    def _message(self, query: _Goal, step: int, tables: _TableSet) -> _Placed:
         """The message of some tables behind a step, and where the plan makes it."""
         graph, findings = self.graph, self.question.findings
         context = 0
@@ -1570,7 +1571,7 @@ class _Engine:
     def conditionals(
         self,
         pruning: _Pruning,
-        queries: list[_Query],
+        queries: list[_Goal],
         doubtful: _TableSet = _EVERY_TABLE,
     ) -> list[list[float]]:
         """Each query's table, divided by its sum."""
@@ -1598,7 +1599,7 @@ class _Engine:
         return self.pruned_total(self.pruning(question))
 
     def pruned_total(self, pruning: _Pruning) -> Decimal:
-        query = _Query(self.model.total, pruning.informed)
+        query = _Goal(self.model.total, pruning.informed)
 
         def attempt(wide: bool) -> Decimal:
             leaves = self.leaves(wide)
@@ -1612,9 +1613,9 @@ class _Engine:
     def checks(
         self,
         pruning: _Pruning,
-        queries: list[_Query],
+        queries: list[_Goal],
         doubtful: _TableSet = _EVERY_TABLE,
-    ) -> list[_Query]:
+    ) -> list[_Goal]:
         """A further sum that must not be 0, if evidence is left out that might be.
 
         Pieces without a `doubtful` table are known to be possible.
@@ -1631,7 +1632,7 @@ class _Engine:
         doubts |= unused & _union([1 << table for table in question.likelihoods])
         if not doubts:
             return []
-        return [_Query(self.model.total, pruning.piece(doubts, unused).tables)]
+        return [_Goal(self.model.total, pruning.piece(doubts, unused).tables)]
 
 
 # --- Multiplying tables ---------------------------------------------------------------
@@ -1640,7 +1641,7 @@ _Picker = Callable[[Sequence[Any]], Sequence[Any]]
 _SHORT_SUM = 6  # Up to this many terms, a call to `sum` costs more than it saves.
 
 
-class _Layout(NamedTuple):
+class _LineLayout(NamedTuple):
     """How one side of a product is cut into lines, which are then summed."""
 
     pick: _Picker  # Lists its entries, line after line.
@@ -1652,7 +1653,7 @@ class _Layout(NamedTuple):
         return self.spread(list(zip(*in_turn)))
 
 
-_Layouts = dict[tuple[_Scope, _Scope, _Scope], list[_Layout]]
+_Layouts = dict[tuple[_Scope, _Scope, _Scope], list[_LineLayout]]
 
 
 class _Lists:
@@ -1700,7 +1701,7 @@ class _Lists:
         one, other = self.layouts.get(key) or self._lay_out(*key)
         return [one.lines(left.entries), other.lines(right.entries)]
 
-    def _lay_out(self, left: _Scope, right: _Scope, kept: _Scope) -> list[_Layout]:
+    def _lay_out(self, left: _Scope, right: _Scope, kept: _Scope) -> list[_LineLayout]:
         summed = tuple(sorted({*left, *right}.difference(kept)))
         length = math.prod([self.sizes[variable] for variable in summed])
         layouts, size = [], 0
@@ -1708,7 +1709,7 @@ class _Lists:
             own = tuple(variable for variable in kept if variable in scope)
             places = _positions(scope, own + summed, self.sizes)
             order = _positions(own, kept, self.sizes)
-            layouts.append(_Layout(_picker(places), length, _picker(order)))
+            layouts.append(_LineLayout(_picker(places), length, _picker(order)))
             size += len(places) + len(order)
         if size < 10_000 and len(self.layouts) < 20_000:
             self.layouts[left, right, kept] = layouts
@@ -1782,7 +1783,7 @@ class _ChoosingEngine(_Engine):
 
     def total(self, question: _Question) -> Decimal:
         pruning, cost = self.new_pruning(self.model, question), max(self._few_cost, 4)
-        query = _Query(self.model.total, pruning.informed)
+        query = _Goal(self.model.total, pruning.informed)
         is_small = query.tables.bit_count() < cost
         if is_small and self.has_few_products(pruning, [query], cost):
             self.check_values(question)
@@ -1790,7 +1791,7 @@ class _ChoosingEngine(_Engine):
         return self._sweeper.total(question)
 
     def has_few_products(
-        self, pruning: _Pruning, queries: Iterable[_Query], cost: int
+        self, pruning: _Pruning, queries: Iterable[_Goal], cost: int
     ) -> bool:
         """With arrays, pruning's arithmetic is never slower than the sweep's."""
         return True
@@ -1822,7 +1823,7 @@ class _ListChoosingEngine(_ChoosingEngine):
     """On whole tables, a product takes several times as long as a listed one."""
 
     def has_few_products(
-        self, pruning: _Pruning, queries: Iterable[_Query], cost: int
+        self, pruning: _Pruning, queries: Iterable[_Goal], cost: int
     ) -> bool:
         products = 0
         for sides in filter(None, pruning.route(queries)[1].values()):
@@ -1831,8 +1832,12 @@ class _ListChoosingEngine(_ChoosingEngine):
         return products < _PRODUCTS_PER_TABLE * cost
 
 
-_Sum = tuple[int, ...]  # A cell, and then the two cells of each of 1 to 4 products.
-_Stage = list[list[_Sum]]  # Sums that can run in any order, by their length.
+_ListedSum = tuple[
+    int, ...
+]  # A cell, and then the two cells of each of 1 to 4 products.
+_SumsByLength = list[
+    list[_ListedSum]
+]  # Sums that can run in any order, by their length.
 
 
 class _ListedSweep:
@@ -1865,7 +1870,7 @@ class _ListedSweep:
             cells.append(known.get(entry, 0))
         return [list(known.values()) for known in by_state]
 
-    def _add_step(self, step: int) -> list[_Sum]:
+    def _add_step(self, step: int) -> list[_ListedSum]:
         (left, right), scopes = self._model.operands[step], self._model.scopes
         self._depths[step] = 1 + max(self._depths[left], self._depths[right])
         lefts, rights = self._cells[left], self._cells[right]
@@ -1884,11 +1889,11 @@ class _ListedSweep:
             cells.append(known[factors])
         return sums
 
-    def _arrange(self, *targets: int) -> list[_Stage]:
+    def _arrange(self, *targets: int) -> list[_SumsByLength]:
         """The sums that the targets need, by their depth in the plan."""
         steps = [step for step in self._model.needed(targets) if step in self._sums]
         deepest = max(self._depths[step] for step in steps)
-        stages: list[_Stage] = [[[], [], [], []] for _ in range(deepest)]
+        stages: list[_SumsByLength] = [[[], [], [], []] for _ in range(deepest)]
         for step in steps:
             by_length = stages[self._depths[step] - 1]
             for one in self._sums[step]:
@@ -2528,7 +2533,7 @@ class _RoutedFormulas:
         tops = {t: _as_terms(factor.entries) for t, factor in zip(queries, factors)}
         return self.tables.formulas(question, tops)
 
-    def check_unused(self, pruning: _Pruning, queries: list[_Query]) -> None:
+    def check_unused(self, pruning: _Pruning, queries: list[_Goal]) -> None:
         unused = pruning.informed & ~_union(query.tables for query in queries)
         if unused and not self.is_possible(pruning.question, unused):
             raise self.model.impossible(pruning.question)
@@ -2550,7 +2555,7 @@ class _RoutedFormulas:
 
     def summed(self, question: _Question, tables: _TableSet) -> tuple[_Terms, int]:
         """The product of some tables, summed over all variables, and its scale."""
-        leaves, query = self.leaves(question.values), _Query(self.model.total, tables)
+        leaves, query = self.leaves(question.values), _Goal(self.model.total, tables)
         (factor,) = _Pruning(self.model, question).solve([query], leaves)
         top = _total(_as_terms(factor.entries))
         return top, leaves.scale
@@ -2642,7 +2647,7 @@ class _Grid:
         self,
         engine: _Engine,
         pruning: _Pruning,
-        queries: list[_Query],
+        queries: list[_Goal],
         points: Mapping[int, Sequence[_Values]],
     ) -> None:
         self._model, self._pruning = engine.model, pruning
@@ -2664,11 +2669,11 @@ class _Grid:
         self._tables = {table: self._entries(table) for table in points}
         self._propagate()
 
-    def tables_of(self, message: _Message) -> list[int]:
+    def tables_of(self, message: _RouteMessage) -> list[int]:
         """The tables with several points behind a message."""
         return sorted(_members(message.tables & self._varied))
 
-    def read(self, goal: _Message, variables: _Scope) -> list[Any]:
+    def read(self, goal: _RouteMessage, variables: _Scope) -> list[Any]:
         """Numbers over the variables and then the points of `tables_of`."""
         axes = [self._axes[table] for table in self.tables_of(goal)]
         factor = self._values[goal]
@@ -2678,7 +2683,7 @@ class _Grid:
                 factor = self._multiply(factor, one, variables)
             return self._leaves.algebra.flat(factor, (*variables, *axes))
 
-    def _count(self, message: _Message) -> int:
+    def _count(self, message: _RouteMessage) -> int:
         return math.prod([self._sizes[table] for table in self.tables_of(message)])
 
     def _entries(self, table: int) -> list[Fraction]:
@@ -2711,7 +2716,7 @@ class _Grid:
             scope = self._model.scopes[table] + axis
             leaves.known[table] = leaves.factor(scope, entries)
 
-        def leaf(message: _Message) -> _Factor:
+        def leaf(message: _RouteMessage) -> _Factor:
             return leaves.leaf(self._question, message.table)
 
         self._values = _forward(self._route, leaf, self._multiply, {})
@@ -2730,7 +2735,7 @@ class _Grid:
                 least *= min(filter(None, map(abs, entries)), default=1.0)
         return least < _LEAST_TOTAL**2 or bool(self._question.likelihoods)
 
-    def _least_total(self, goal: _Message) -> Any:
+    def _least_total(self, goal: _RouteMessage) -> Any:
         return min(map(abs, self.read(goal, ())))
 
 
@@ -3407,7 +3412,7 @@ class _VertexGrid(_Grid):
         # Fixed values may leave an entry below 0 by a rounding error.
         return [max(entry, Fraction(0)) for entry in super()._entries(table)]
 
-    def _least_total(self, goal: _Message) -> Any:
+    def _least_total(self, goal: _RouteMessage) -> Any:
         """Any one result may be all that is left at some vertex."""
         return min(self.read(goal, goal.kept))
 
@@ -3811,7 +3816,7 @@ class _VertexSearch:
         rest = self._query.tables ^ 1 << table
         kept = tuple(v for v in scope if self._pruning.graph.mentioning[v] & rest)
         points = self._vertices(n for n in self._polytopes if n != table)
-        grid = self._grid(_Query(self._query.root, rest, kept), points)
+        grid = self._grid(_Goal(self._query.root, rest, kept), points)
         values = grid.read(grid.goals[0], kept)
         count = math.prod(map(len, points.values()))
         constants, entries = _fractions(model, table), []
@@ -3836,7 +3841,7 @@ class _VertexSearch:
         return _widened(ends[0], (1 - ends[1][0], ends[1][1]), grid.error)
 
     def _grid(
-        self, query: _Query, points: Mapping[int, list[_ExactPoint]]
+        self, query: _Goal, points: Mapping[int, list[_ExactPoint]]
     ) -> _VertexGrid:
         """Parameters that the answer does not depend on keep their inner values."""
         whole = {}

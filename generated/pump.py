@@ -383,7 +383,7 @@ class Session:
         self._values: dict[str, Any] = {}
         # Evidence that a numeric answer has shown to be possible together.
         self._proven: _Question | None = None
-        self._max_bytes, self._store = max_bytes, _Store(_MODEL, max_bytes)
+        self._max_bytes, self._store = max_bytes, _MessageStore(_MODEL, max_bytes)
         self.observe(evidence)
         self.set_parameters(parameters)
 
@@ -455,7 +455,7 @@ class Session:
         return {**vars(self), "_proven": None, "_store": self.messages_computed}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _store=_Store(_MODEL, state["_max_bytes"]))
+        vars(self).update(state, _store=_MessageStore(_MODEL, state["_max_bytes"]))
         self._store.computed = state["_store"]
 
 
@@ -580,19 +580,20 @@ def _log(number: float | Decimal) -> float:
     return float(_WIDE.create_decimal(number).ln(_WIDE))
 
 
-_Finding = int | list[Fraction]  # One state, or a weight for each.
+_StateOrWeights = int | list[Fraction]  # One state, or a weight for each.
 _Translator = Callable[[object], object]  # From a caller's value to a label.
 
 
 def _finding(
     name: str, states: Sequence[str], value: Any, translate: _Translator
-) -> _Finding | None:
+) -> _StateOrWeights | None:
     """From a state, a list of states, or a weight for each state. None if missing."""
     if hasattr(value, "items"):
         weights = _weights(name, states, value.items())
     elif isinstance(value, (list, tuple, set, frozenset)):
         allowed = {_match(translate(one), states, "state", name) for one in value}
-        if not allowed or len(allowed) < len(value):
+        repeats = len(set(map(_label, value))) < len(value) or len(value) > len(states)
+        if repeats or not allowed:
             raise ValueError(
                 f"a list for {name!r} names each state that it may be in, once; "
                 "a column of cases is not evidence"
@@ -1595,7 +1596,7 @@ class _Possibility:
         )
 
 
-class _Query(NamedTuple):
+class _Goal(NamedTuple):
     """The product of some tables behind a step, with all but `kept` summed out."""
 
     root: int
@@ -1604,7 +1605,7 @@ class _Query(NamedTuple):
     is_planned: bool = False  # Whether the plan itself keeps just those at the root.
 
 
-class _Message(NamedTuple):
+class _RouteMessage(NamedTuple):
     """The product of some of a query's tables, summed down to what the rest need."""
 
     tables: _TableSet
@@ -1618,10 +1619,10 @@ class _Message(NamedTuple):
 
 
 # Each message, after the two that it is the product of. A single table has none.
-_Route = dict[_Message, list[_Message]]
-_Placed = tuple[_Message, int]  # With the step, or the table, that gives it.
+_PrunedRoute = dict[_RouteMessage, list[_RouteMessage]]
+_Placed = tuple[_RouteMessage, int]  # With the step, or the table, that gives it.
 # As _Message(...), in a third of the time.
-_new_message = functools.partial(tuple.__new__, _Message)
+_new_message = functools.partial(tuple.__new__, _RouteMessage)
 
 
 @functools.cache
@@ -1642,12 +1643,12 @@ class _Pruning(_Relevance):
         self.model, self.question, self.behind = model, question, _tables_behind(model)
 
     @functools.cached_property
-    def queries(self) -> dict[int, _Query]:
+    def queries(self) -> dict[int, _Goal]:
         """One for each target that is not observed."""
         roots, question = self.model.roots, self.question
         hidden = [t for t in question.targets if t not in question.findings]
         return {
-            target: _Query(roots[target], tables, (target,), True)
+            target: _Goal(roots[target], tables, (target,), True)
             for target, tables in zip(hidden, self.tables_for_each(hidden))
         }
 
@@ -1667,26 +1668,26 @@ class _Pruning(_Relevance):
                     tables |= piece.tables
             yield tables
 
-    def solve(self, queries: list[_Query], leaves: _Leaves) -> list[_Factor]:
+    def solve(self, queries: list[_Goal], leaves: _Leaves) -> list[_Factor]:
         goals, route = self.route(queries)
         values = self.follow(route, leaves, {})
         return [values[goal] for goal in goals]
 
     def follow(
-        self, route: _Route, leaves: _Leaves, values: dict[_Message, _Factor]
-    ) -> dict[_Message, _Factor]:
-        def leaf(message: _Message) -> _Factor:
+        self, route: _PrunedRoute, leaves: _Leaves, values: dict[_RouteMessage, _Factor]
+    ) -> dict[_RouteMessage, _Factor]:
+        def leaf(message: _RouteMessage) -> _Factor:
             return leaves.leaf(self.question, message.table)
 
         return _forward(route, leaf, leaves.algebra.multiply, values)
 
     def route(
-        self, queries: Iterable[_Query], known: Container[_Message] = ()
-    ) -> tuple[list[_Message], _Route]:
+        self, queries: Iterable[_Goal], known: Container[_RouteMessage] = ()
+    ) -> tuple[list[_RouteMessage], _PrunedRoute]:
         """Each query's last message, and the way there from those that are known."""
         operands, behind = self.model.operands, self.behind
-        goals: list[_Message] = []
-        route: _Route = {}
+        goals: list[_RouteMessage] = []
+        route: _PrunedRoute = {}
         for query in queries:
             pending, backwards = [self._message(query, query.root, query.tables)], []
             goals.append(pending[0][0])
@@ -1705,7 +1706,7 @@ class _Pruning(_Relevance):
             route.update(reversed(backwards))
         return goals, route
 
-    def _message(self, query: _Query, step: int, tables: _TableSet) -> _Placed:
+    def _message(self, query: _Goal, step: int, tables: _TableSet) -> _Placed:
         """The message of some tables behind a step, and where the plan makes it."""
         graph, findings = self.graph, self.question.findings
         context = 0
@@ -1792,7 +1793,7 @@ class _Engine:
     def conditionals(
         self,
         pruning: _Pruning,
-        queries: list[_Query],
+        queries: list[_Goal],
         doubtful: _TableSet = _EVERY_TABLE,
     ) -> list[list[float]]:
         """Each query's table, divided by its sum."""
@@ -1820,7 +1821,7 @@ class _Engine:
         return self.pruned_total(self.pruning(question))
 
     def pruned_total(self, pruning: _Pruning) -> Decimal:
-        query = _Query(self.model.total, pruning.informed)
+        query = _Goal(self.model.total, pruning.informed)
 
         def attempt(wide: bool) -> Decimal:
             leaves = self.leaves(wide)
@@ -1834,9 +1835,9 @@ class _Engine:
     def checks(
         self,
         pruning: _Pruning,
-        queries: list[_Query],
+        queries: list[_Goal],
         doubtful: _TableSet = _EVERY_TABLE,
-    ) -> list[_Query]:
+    ) -> list[_Goal]:
         """A further sum that must not be 0, if evidence is left out that might be.
 
         Pieces without a `doubtful` table are known to be possible.
@@ -1853,7 +1854,7 @@ class _Engine:
         doubts |= unused & _union([1 << table for table in question.likelihoods])
         if not doubts:
             return []
-        return [_Query(self.model.total, pruning.piece(doubts, unused).tables)]
+        return [_Goal(self.model.total, pruning.piece(doubts, unused).tables)]
 
 
 _MAX_JOINT_STATES = 2**20
@@ -1875,7 +1876,7 @@ def _joint(engine: _Engine, pruning: _Pruning) -> dict[tuple[str, ...], float]:
     root = model.roots[hidden[0]] if hidden else model.total
     if tables & ~pruning.behind[root]:  # The network is not connected.
         root = model.total
-    query = _Query(root, tables, hidden)
+    query = _Goal(root, tables, hidden)
     entries = sum(model.size(message.kept) for message in pruning.route([query])[1])
     _check_size(engine.leaves(False).algebra, entries, "this joint distribution")
     (shares,) = engine.conditionals(pruning, [query])
@@ -1895,7 +1896,7 @@ _Picker = Callable[[Sequence[Any]], Sequence[Any]]
 _SHORT_SUM = 6  # Up to this many terms, a call to `sum` costs more than it saves.
 
 
-class _Layout(NamedTuple):
+class _LineLayout(NamedTuple):
     """How one side of a product is cut into lines, which are then summed."""
 
     pick: _Picker  # Lists its entries, line after line.
@@ -1907,7 +1908,7 @@ class _Layout(NamedTuple):
         return self.spread(list(zip(*in_turn)))
 
 
-_Layouts = dict[tuple[_Scope, _Scope, _Scope], list[_Layout]]
+_Layouts = dict[tuple[_Scope, _Scope, _Scope], list[_LineLayout]]
 
 
 class _Lists:
@@ -1955,7 +1956,7 @@ class _Lists:
         one, other = self.layouts.get(key) or self._lay_out(*key)
         return [one.lines(left.entries), other.lines(right.entries)]
 
-    def _lay_out(self, left: _Scope, right: _Scope, kept: _Scope) -> list[_Layout]:
+    def _lay_out(self, left: _Scope, right: _Scope, kept: _Scope) -> list[_LineLayout]:
         summed = tuple(sorted({*left, *right}.difference(kept)))
         length = math.prod([self.sizes[variable] for variable in summed])
         layouts, size = [], 0
@@ -1963,7 +1964,7 @@ class _Lists:
             own = tuple(variable for variable in kept if variable in scope)
             places = _positions(scope, own + summed, self.sizes)
             order = _positions(own, kept, self.sizes)
-            layouts.append(_Layout(_picker(places), length, _picker(order)))
+            layouts.append(_LineLayout(_picker(places), length, _picker(order)))
             size += len(places) + len(order)
         if size < 10_000 and len(self.layouts) < 20_000:
             self.layouts[left, right, kept] = layouts
@@ -2340,7 +2341,7 @@ class _ChoosingEngine(_Engine):
 
     def total(self, question: _Question) -> Decimal:
         pruning, cost = self.new_pruning(self.model, question), max(self._few_cost, 4)
-        query = _Query(self.model.total, pruning.informed)
+        query = _Goal(self.model.total, pruning.informed)
         is_small = query.tables.bit_count() < cost
         if is_small and self.has_few_products(pruning, [query], cost):
             self.check_values(question)
@@ -2348,7 +2349,7 @@ class _ChoosingEngine(_Engine):
         return self._sweeper.total(question)
 
     def has_few_products(
-        self, pruning: _Pruning, queries: Iterable[_Query], cost: int
+        self, pruning: _Pruning, queries: Iterable[_Goal], cost: int
     ) -> bool:
         """With arrays, pruning's arithmetic is never slower than the sweep's."""
         return True
@@ -2376,8 +2377,12 @@ class _ChoosingEngine(_Engine):
         return any((mentioning[v] & among).bit_count() > 1 for v in question.findings)
 
 
-_Sum = tuple[int, ...]  # A cell, and then the two cells of each of 1 to 4 products.
-_Stage = list[list[_Sum]]  # Sums that can run in any order, by their length.
+_ListedSum = tuple[
+    int, ...
+]  # A cell, and then the two cells of each of 1 to 4 products.
+_SumsByLength = list[
+    list[_ListedSum]
+]  # Sums that can run in any order, by their length.
 
 
 class _ListedSweep:
@@ -2410,7 +2415,7 @@ class _ListedSweep:
             cells.append(known.get(entry, 0))
         return [list(known.values()) for known in by_state]
 
-    def _add_step(self, step: int) -> list[_Sum]:
+    def _add_step(self, step: int) -> list[_ListedSum]:
         (left, right), scopes = self._model.operands[step], self._model.scopes
         self._depths[step] = 1 + max(self._depths[left], self._depths[right])
         lefts, rights = self._cells[left], self._cells[right]
@@ -2429,11 +2434,11 @@ class _ListedSweep:
             cells.append(known[factors])
         return sums
 
-    def _arrange(self, *targets: int) -> list[_Stage]:
+    def _arrange(self, *targets: int) -> list[_SumsByLength]:
         """The sums that the targets need, by their depth in the plan."""
         steps = [step for step in self._model.needed(targets) if step in self._sums]
         deepest = max(self._depths[step] for step in steps)
-        stages: list[_Stage] = [[[], [], [], []] for _ in range(deepest)]
+        stages: list[_SumsByLength] = [[[], [], [], []] for _ in range(deepest)]
         for step in steps:
             by_length = stages[self._depths[step] - 1]
             for one in self._sums[step]:
@@ -3073,7 +3078,7 @@ class _RoutedFormulas:
         tops = {t: _as_terms(factor.entries) for t, factor in zip(queries, factors)}
         return self.tables.formulas(question, tops)
 
-    def check_unused(self, pruning: _Pruning, queries: list[_Query]) -> None:
+    def check_unused(self, pruning: _Pruning, queries: list[_Goal]) -> None:
         unused = pruning.informed & ~_union(query.tables for query in queries)
         if unused and not self.is_possible(pruning.question, unused):
             raise self.model.impossible(pruning.question)
@@ -3095,7 +3100,7 @@ class _RoutedFormulas:
 
     def summed(self, question: _Question, tables: _TableSet) -> tuple[_Terms, int]:
         """The product of some tables, summed over all variables, and its scale."""
-        leaves, query = self.leaves(question.values), _Query(self.model.total, tables)
+        leaves, query = self.leaves(question.values), _Goal(self.model.total, tables)
         (factor,) = _Pruning(self.model, question).solve([query], leaves)
         top = _total(_as_terms(factor.entries))
         return top, leaves.scale
@@ -3313,7 +3318,7 @@ _CHUNK_ENTRIES = 4_000_000
 _CHUNK_CASES = 2048
 
 # The table with this number, for these rows of the cases.
-_TableReader = Callable[[_Cases, _NumericLeaves, int, _Array], _Factor]
+_ChunkTable = Callable[[_Cases, _NumericLeaves, int, _Array], _Factor]
 
 
 class _Weighted(NamedTuple):
@@ -3330,7 +3335,7 @@ class _Batch:
     one total, which is the probability of the evidence.
     """
 
-    def __init__(self, model: _Model, cases: _Cases, read: _TableReader) -> None:
+    def __init__(self, model: _Model, cases: _Cases, read: _ChunkTable) -> None:
         self._model, self._cases, self._read = model, cases, read
         self._axis, given = len(model.names), dict(model.conditions.given)
         # To the route, every column is a likelihood.
@@ -3338,11 +3343,11 @@ class _Batch:
         pruning = _Pruning(model, _Question(given, weighted, [], {}, cases.targets))
         self._queries = list(pruning.queries.values())
         if unused := pruning.informed & ~_union(one.tables for one in self._queries):
-            self._queries.append(_Query(model.total, unused))  # It must not be 0.
+            self._queries.append(_Goal(model.total, unused))  # It must not be 0.
         self._goals, self._route = pruning.route(self._queries)
         self._floats = {v: _narrow(*one.weights) for v, one in cases.columns.items()}
         # Each chunk replaces them one by one, so that their memory is used again.
-        self._messages: dict[_Message, _Weighted] = {}
+        self._messages: dict[_RouteMessage, _Weighted] = {}
         self.marginals = {
             t: np.zeros((cases.length, model.sizes[t])) for t in cases.targets
         }
@@ -3398,7 +3403,7 @@ class _Batch:
         leaves: _NumericLeaves,
         tables: Mapping[int, _Factor],
         rows: _Array,
-        message: _Message,
+        message: _RouteMessage,
     ) -> _Weighted:
         table, select = message.table, leaves.algebra.select
         given = self._model.conditions.given
@@ -3440,7 +3445,7 @@ class _Batch:
 
 
 def _batch_marginals(
-    model: _Model, cases: _Cases, read: _TableReader, impossible_is_nan: bool
+    model: _Model, cases: _Cases, read: _ChunkTable, impossible_is_nan: bool
 ) -> dict[str, _Array]:
     batch = _Batch(model, cases, read)
     impossible = np.flatnonzero(batch.logs == -math.inf)
@@ -3452,7 +3457,7 @@ def _batch_marginals(
     return {model.names[target]: batch.marginals[target] for target in cases.targets}
 
 
-def _batch_logarithms(model: _Model, cases: _Cases, read: _TableReader) -> _Array:
+def _batch_logarithms(model: _Model, cases: _Cases, read: _ChunkTable) -> _Array:
     logs, fixed = _Batch(model, cases, read).logs, model.conditions.fixed
     if fixed:
         decided = cases.columns.keys() & fixed - model.conditions.given.keys()
@@ -3538,7 +3543,7 @@ class _Versions:
         return numbers.setdefault(change, len(numbers) + 1)
 
 
-class _Store:
+class _MessageStore:
     """A session's messages, each under everything that went into it.
 
     A message's context holds the versions of its tables.
@@ -3547,11 +3552,11 @@ class _Store:
     def __init__(self, model: _Model, max_bytes: int) -> None:
         self.model, self.computed = model, 0
         self.versions = _Versions(model)
-        self.by_kind: dict[str, dict[_Message, _Factor]] = defaultdict(dict)
+        self.by_kind: dict[str, dict[_RouteMessage, _Factor]] = defaultdict(dict)
         self._room = max_bytes
         self._overhead = 300 + len(model.names) // 2
 
-    def charge(self, route: _Route, stored: dict[_Message, _Factor]) -> None:
+    def charge(self, route: _PrunedRoute, stored: dict[_RouteMessage, _Factor]) -> None:
         """Make room for new messages, by forgetting the older half as need be."""
         for message, sides in route.items():
             if factor := stored.get(message):
@@ -3580,11 +3585,11 @@ class _Store:
 class _StoredPruning(_Pruning):
     """Computes only the messages that a store does not hold."""
 
-    def __init__(self, store: _Store, question: _Question) -> None:
+    def __init__(self, store: _MessageStore, question: _Question) -> None:
         super().__init__(store.model, question)
         self._store = store
 
-    def solve(self, queries: list[_Query], leaves: _Leaves) -> list[_Factor]:
+    def solve(self, queries: list[_Goal], leaves: _Leaves) -> list[_Factor]:
         versions = self._store.versions
         versions.update(self.question, _union([query.tables for query in queries]))
         self.versions = versions.digits[::-1]
@@ -3695,7 +3700,7 @@ class _Grid:
         self,
         engine: _Engine,
         pruning: _Pruning,
-        queries: list[_Query],
+        queries: list[_Goal],
         points: Mapping[int, Sequence[_Values]],
     ) -> None:
         self._model, self._pruning = engine.model, pruning
@@ -3717,11 +3722,11 @@ class _Grid:
         self._tables = {table: self._entries(table) for table in points}
         self._propagate()
 
-    def tables_of(self, message: _Message) -> list[int]:
+    def tables_of(self, message: _RouteMessage) -> list[int]:
         """The tables with several points behind a message."""
         return sorted(_members(message.tables & self._varied))
 
-    def read(self, goal: _Message, variables: _Scope) -> list[Any]:
+    def read(self, goal: _RouteMessage, variables: _Scope) -> list[Any]:
         """Numbers over the variables and then the points of `tables_of`."""
         axes = [self._axes[table] for table in self.tables_of(goal)]
         factor = self._values[goal]
@@ -3731,7 +3736,7 @@ class _Grid:
                 factor = self._multiply(factor, one, variables)
             return self._leaves.algebra.flat(factor, (*variables, *axes))
 
-    def _count(self, message: _Message) -> int:
+    def _count(self, message: _RouteMessage) -> int:
         return math.prod([self._sizes[table] for table in self.tables_of(message)])
 
     def _entries(self, table: int) -> list[Fraction]:
@@ -3764,7 +3769,7 @@ class _Grid:
             scope = self._model.scopes[table] + axis
             leaves.known[table] = leaves.factor(scope, entries)
 
-        def leaf(message: _Message) -> _Factor:
+        def leaf(message: _RouteMessage) -> _Factor:
             return leaves.leaf(self._question, message.table)
 
         self._values = _forward(self._route, leaf, self._multiply, {})
@@ -3783,7 +3788,7 @@ class _Grid:
                 least *= min(filter(None, map(abs, entries)), default=1.0)
         return least < _LEAST_TOTAL**2 or bool(self._question.likelihoods)
 
-    def _least_total(self, goal: _Message) -> Any:
+    def _least_total(self, goal: _RouteMessage) -> Any:
         return min(map(abs, self.read(goal, ())))
 
 
@@ -4460,7 +4465,7 @@ class _VertexGrid(_Grid):
         # Fixed values may leave an entry below 0 by a rounding error.
         return [max(entry, Fraction(0)) for entry in super()._entries(table)]
 
-    def _least_total(self, goal: _Message) -> Any:
+    def _least_total(self, goal: _RouteMessage) -> Any:
         """Any one result may be all that is left at some vertex."""
         return min(self.read(goal, goal.kept))
 
@@ -4864,7 +4869,7 @@ class _VertexSearch:
         rest = self._query.tables ^ 1 << table
         kept = tuple(v for v in scope if self._pruning.graph.mentioning[v] & rest)
         points = self._vertices(n for n in self._polytopes if n != table)
-        grid = self._grid(_Query(self._query.root, rest, kept), points)
+        grid = self._grid(_Goal(self._query.root, rest, kept), points)
         values = grid.read(grid.goals[0], kept)
         count = math.prod(map(len, points.values()))
         constants, entries = _fractions(model, table), []
@@ -4889,7 +4894,7 @@ class _VertexSearch:
         return _widened(ends[0], (1 - ends[1][0], ends[1][1]), grid.error)
 
     def _grid(
-        self, query: _Query, points: Mapping[int, list[_ExactPoint]]
+        self, query: _Goal, points: Mapping[int, list[_ExactPoint]]
     ) -> _VertexGrid:
         """Parameters that the answer does not depend on keep their inner values."""
         whole = {}

@@ -223,7 +223,7 @@ class Session:
         self._values: dict[str, Any] = {}
         # Evidence that a numeric answer has shown to be possible together.
         self._proven: _Question | None = None
-        self._max_bytes, self._store = max_bytes, _Store(_MODEL, max_bytes)
+        self._max_bytes, self._store = max_bytes, _MessageStore(_MODEL, max_bytes)
         self.observe(evidence)
         self.set_parameters(parameters)
 
@@ -295,7 +295,7 @@ class Session:
         return {**vars(self), "_proven": None, "_store": self.messages_computed}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _store=_Store(_MODEL, state["_max_bytes"]))
+        vars(self).update(state, _store=_MessageStore(_MODEL, state["_max_bytes"]))
         self._store.computed = state["_store"]
 
 
@@ -414,19 +414,20 @@ def _rounded(numbers: Iterable[Decimal | Fraction], wide: bool) -> list[Any]:
     return list(map(_to_decimal if wide else _to_float, numbers))
 
 
-_Finding = int | list[Fraction]  # One state, or a weight for each.
+_StateOrWeights = int | list[Fraction]  # One state, or a weight for each.
 _Translator = Callable[[object], object]  # From a caller's value to a label.
 
 
 def _finding(
     name: str, states: Sequence[str], value: Any, translate: _Translator
-) -> _Finding | None:
+) -> _StateOrWeights | None:
     """From a state, a list of states, or a weight for each state. None if missing."""
     if hasattr(value, "items"):
         weights = _weights(name, states, value.items())
     elif isinstance(value, (list, tuple, set, frozenset)):
         allowed = {_match(translate(one), states, "state", name) for one in value}
-        if not allowed or len(allowed) < len(value):
+        repeats = len(set(map(_label, value))) < len(value) or len(value) > len(states)
+        if repeats or not allowed:
             raise ValueError(
                 f"a list for {name!r} names each state that it may be in, once; "
                 "a column of cases is not evidence"
@@ -934,7 +935,7 @@ class _Possibility:
         )
 
 
-class _Query(NamedTuple):
+class _Goal(NamedTuple):
     """The product of some tables behind a step, with all but `kept` summed out."""
 
     root: int
@@ -943,7 +944,7 @@ class _Query(NamedTuple):
     is_planned: bool = False  # Whether the plan itself keeps just those at the root.
 
 
-class _Message(NamedTuple):
+class _RouteMessage(NamedTuple):
     """The product of some of a query's tables, summed down to what the rest need."""
 
     tables: _TableSet
@@ -957,10 +958,10 @@ class _Message(NamedTuple):
 
 
 # Each message, after the two that it is the product of. A single table has none.
-_Route = dict[_Message, list[_Message]]
-_Placed = tuple[_Message, int]  # With the step, or the table, that gives it.
+_PrunedRoute = dict[_RouteMessage, list[_RouteMessage]]
+_Placed = tuple[_RouteMessage, int]  # With the step, or the table, that gives it.
 # As _Message(...), in a third of the time.
-_new_message = functools.partial(tuple.__new__, _Message)
+_new_message = functools.partial(tuple.__new__, _RouteMessage)
 
 
 @functools.cache
@@ -981,12 +982,12 @@ class _Pruning(_Relevance):
         self.model, self.question, self.behind = model, question, _tables_behind(model)
 
     @functools.cached_property
-    def queries(self) -> dict[int, _Query]:
+    def queries(self) -> dict[int, _Goal]:
         """One for each target that is not observed."""
         roots, question = self.model.roots, self.question
         hidden = [t for t in question.targets if t not in question.findings]
         return {
-            target: _Query(roots[target], tables, (target,), True)
+            target: _Goal(roots[target], tables, (target,), True)
             for target, tables in zip(hidden, self.tables_for_each(hidden))
         }
 
@@ -1006,26 +1007,26 @@ class _Pruning(_Relevance):
                     tables |= piece.tables
             yield tables
 
-    def solve(self, queries: list[_Query], leaves: _Leaves) -> list[_Factor]:
+    def solve(self, queries: list[_Goal], leaves: _Leaves) -> list[_Factor]:
         goals, route = self.route(queries)
         values = self.follow(route, leaves, {})
         return [values[goal] for goal in goals]
 
     def follow(
-        self, route: _Route, leaves: _Leaves, values: dict[_Message, _Factor]
-    ) -> dict[_Message, _Factor]:
-        def leaf(message: _Message) -> _Factor:
+        self, route: _PrunedRoute, leaves: _Leaves, values: dict[_RouteMessage, _Factor]
+    ) -> dict[_RouteMessage, _Factor]:
+        def leaf(message: _RouteMessage) -> _Factor:
             return leaves.leaf(self.question, message.table)
 
         return _forward(route, leaf, leaves.algebra.multiply, values)
 
     def route(
-        self, queries: Iterable[_Query], known: Container[_Message] = ()
-    ) -> tuple[list[_Message], _Route]:
+        self, queries: Iterable[_Goal], known: Container[_RouteMessage] = ()
+    ) -> tuple[list[_RouteMessage], _PrunedRoute]:
         """Each query's last message, and the way there from those that are known."""
         operands, behind = self.model.operands, self.behind
-        goals: list[_Message] = []
-        route: _Route = {}
+        goals: list[_RouteMessage] = []
+        route: _PrunedRoute = {}
         for query in queries:
             pending, backwards = [self._message(query, query.root, query.tables)], []
             goals.append(pending[0][0])
@@ -1044,7 +1045,7 @@ class _Pruning(_Relevance):
             route.update(reversed(backwards))
         return goals, route
 
-    def _message(self, query: _Query, step: int, tables: _TableSet) -> _Placed:
+    def _message(self, query: _Goal, step: int, tables: _TableSet) -> _Placed:
         """The message of some tables behind a step, and where the plan makes it."""
         graph, findings = self.graph, self.question.findings
         context = 0
@@ -1131,7 +1132,7 @@ class _Engine:
     def conditionals(
         self,
         pruning: _Pruning,
-        queries: list[_Query],
+        queries: list[_Goal],
         doubtful: _TableSet = _EVERY_TABLE,
     ) -> list[list[float]]:
         """Each query's table, divided by its sum."""
@@ -1159,7 +1160,7 @@ class _Engine:
         return self.pruned_total(self.pruning(question))
 
     def pruned_total(self, pruning: _Pruning) -> Decimal:
-        query = _Query(self.model.total, pruning.informed)
+        query = _Goal(self.model.total, pruning.informed)
 
         def attempt(wide: bool) -> Decimal:
             leaves = self.leaves(wide)
@@ -1173,9 +1174,9 @@ class _Engine:
     def checks(
         self,
         pruning: _Pruning,
-        queries: list[_Query],
+        queries: list[_Goal],
         doubtful: _TableSet = _EVERY_TABLE,
-    ) -> list[_Query]:
+    ) -> list[_Goal]:
         """A further sum that must not be 0, if evidence is left out that might be.
 
         Pieces without a `doubtful` table are known to be possible.
@@ -1192,7 +1193,7 @@ class _Engine:
         doubts |= unused & _union([1 << table for table in question.likelihoods])
         if not doubts:
             return []
-        return [_Query(self.model.total, pruning.piece(doubts, unused).tables)]
+        return [_Goal(self.model.total, pruning.piece(doubts, unused).tables)]
 
 
 _MAX_JOINT_STATES = 2**20
@@ -1214,7 +1215,7 @@ def _joint(engine: _Engine, pruning: _Pruning) -> dict[tuple[str, ...], float]:
     root = model.roots[hidden[0]] if hidden else model.total
     if tables & ~pruning.behind[root]:  # The network is not connected.
         root = model.total
-    query = _Query(root, tables, hidden)
+    query = _Goal(root, tables, hidden)
     entries = sum(model.size(message.kept) for message in pruning.route([query])[1])
     _check_size(engine.leaves(False).algebra, entries, "this joint distribution")
     (shares,) = engine.conditionals(pruning, [query])
@@ -1234,7 +1235,7 @@ _Picker = Callable[[Sequence[Any]], Sequence[Any]]
 _SHORT_SUM = 6  # Up to this many terms, a call to `sum` costs more than it saves.
 
 
-class _Layout(NamedTuple):
+class _LineLayout(NamedTuple):
     """How one side of a product is cut into lines, which are then summed."""
 
     pick: _Picker  # Lists its entries, line after line.
@@ -1246,7 +1247,7 @@ class _Layout(NamedTuple):
         return self.spread(list(zip(*in_turn)))
 
 
-_Layouts = dict[tuple[_Scope, _Scope, _Scope], list[_Layout]]
+_Layouts = dict[tuple[_Scope, _Scope, _Scope], list[_LineLayout]]
 
 
 class _Lists:
@@ -1294,7 +1295,7 @@ class _Lists:
         one, other = self.layouts.get(key) or self._lay_out(*key)
         return [one.lines(left.entries), other.lines(right.entries)]
 
-    def _lay_out(self, left: _Scope, right: _Scope, kept: _Scope) -> list[_Layout]:
+    def _lay_out(self, left: _Scope, right: _Scope, kept: _Scope) -> list[_LineLayout]:
         summed = tuple(sorted({*left, *right}.difference(kept)))
         length = math.prod([self.sizes[variable] for variable in summed])
         layouts, size = [], 0
@@ -1302,7 +1303,7 @@ class _Lists:
             own = tuple(variable for variable in kept if variable in scope)
             places = _positions(scope, own + summed, self.sizes)
             order = _positions(own, kept, self.sizes)
-            layouts.append(_Layout(_picker(places), length, _picker(order)))
+            layouts.append(_LineLayout(_picker(places), length, _picker(order)))
             size += len(places) + len(order)
         if size < 10_000 and len(self.layouts) < 20_000:
             self.layouts[left, right, kept] = layouts
@@ -1376,7 +1377,7 @@ class _ChoosingEngine(_Engine):
 
     def total(self, question: _Question) -> Decimal:
         pruning, cost = self.new_pruning(self.model, question), max(self._few_cost, 4)
-        query = _Query(self.model.total, pruning.informed)
+        query = _Goal(self.model.total, pruning.informed)
         is_small = query.tables.bit_count() < cost
         if is_small and self.has_few_products(pruning, [query], cost):
             self.check_values(question)
@@ -1384,7 +1385,7 @@ class _ChoosingEngine(_Engine):
         return self._sweeper.total(question)
 
     def has_few_products(
-        self, pruning: _Pruning, queries: Iterable[_Query], cost: int
+        self, pruning: _Pruning, queries: Iterable[_Goal], cost: int
     ) -> bool:
         """With arrays, pruning's arithmetic is never slower than the sweep's."""
         return True
@@ -1416,7 +1417,7 @@ class _ListChoosingEngine(_ChoosingEngine):
     """On whole tables, a product takes several times as long as a listed one."""
 
     def has_few_products(
-        self, pruning: _Pruning, queries: Iterable[_Query], cost: int
+        self, pruning: _Pruning, queries: Iterable[_Goal], cost: int
     ) -> bool:
         products = 0
         for sides in filter(None, pruning.route(queries)[1].values()):
@@ -1425,8 +1426,12 @@ class _ListChoosingEngine(_ChoosingEngine):
         return products < _PRODUCTS_PER_TABLE * cost
 
 
-_Sum = tuple[int, ...]  # A cell, and then the two cells of each of 1 to 4 products.
-_Stage = list[list[_Sum]]  # Sums that can run in any order, by their length.
+_ListedSum = tuple[
+    int, ...
+]  # A cell, and then the two cells of each of 1 to 4 products.
+_SumsByLength = list[
+    list[_ListedSum]
+]  # Sums that can run in any order, by their length.
 
 
 class _ListedSweep:
@@ -1459,7 +1464,7 @@ class _ListedSweep:
             cells.append(known.get(entry, 0))
         return [list(known.values()) for known in by_state]
 
-    def _add_step(self, step: int) -> list[_Sum]:
+    def _add_step(self, step: int) -> list[_ListedSum]:
         (left, right), scopes = self._model.operands[step], self._model.scopes
         self._depths[step] = 1 + max(self._depths[left], self._depths[right])
         lefts, rights = self._cells[left], self._cells[right]
@@ -1478,11 +1483,11 @@ class _ListedSweep:
             cells.append(known[factors])
         return sums
 
-    def _arrange(self, *targets: int) -> list[_Stage]:
+    def _arrange(self, *targets: int) -> list[_SumsByLength]:
         """The sums that the targets need, by their depth in the plan."""
         steps = [step for step in self._model.needed(targets) if step in self._sums]
         deepest = max(self._depths[step] for step in steps)
-        stages: list[_Stage] = [[[], [], [], []] for _ in range(deepest)]
+        stages: list[_SumsByLength] = [[[], [], [], []] for _ in range(deepest)]
         for step in steps:
             by_length = stages[self._depths[step] - 1]
             for one in self._sums[step]:
@@ -2072,7 +2077,7 @@ class _RoutedFormulas:
         tops = {t: _as_terms(factor.entries) for t, factor in zip(queries, factors)}
         return self.tables.formulas(question, tops)
 
-    def check_unused(self, pruning: _Pruning, queries: list[_Query]) -> None:
+    def check_unused(self, pruning: _Pruning, queries: list[_Goal]) -> None:
         unused = pruning.informed & ~_union(query.tables for query in queries)
         if unused and not self.is_possible(pruning.question, unused):
             raise self.model.impossible(pruning.question)
@@ -2094,7 +2099,7 @@ class _RoutedFormulas:
 
     def summed(self, question: _Question, tables: _TableSet) -> tuple[_Terms, int]:
         """The product of some tables, summed over all variables, and its scale."""
-        leaves, query = self.leaves(question.values), _Query(self.model.total, tables)
+        leaves, query = self.leaves(question.values), _Goal(self.model.total, tables)
         (factor,) = _Pruning(self.model, question).solve([query], leaves)
         top = _total(_as_terms(factor.entries))
         return top, leaves.scale
@@ -2143,7 +2148,7 @@ class _Versions:
         return numbers.setdefault(change, len(numbers) + 1)
 
 
-class _Store:
+class _MessageStore:
     """A session's messages, each under everything that went into it.
 
     A message's context holds the versions of its tables.
@@ -2152,11 +2157,11 @@ class _Store:
     def __init__(self, model: _Model, max_bytes: int) -> None:
         self.model, self.computed = model, 0
         self.versions = _Versions(model)
-        self.by_kind: dict[str, dict[_Message, _Factor]] = defaultdict(dict)
+        self.by_kind: dict[str, dict[_RouteMessage, _Factor]] = defaultdict(dict)
         self._room = max_bytes
         self._overhead = 300 + len(model.names) // 2
 
-    def charge(self, route: _Route, stored: dict[_Message, _Factor]) -> None:
+    def charge(self, route: _PrunedRoute, stored: dict[_RouteMessage, _Factor]) -> None:
         """Make room for new messages, by forgetting the older half as need be."""
         for message, sides in route.items():
             if factor := stored.get(message):
@@ -2185,11 +2190,11 @@ class _Store:
 class _StoredPruning(_Pruning):
     """Computes only the messages that a store does not hold."""
 
-    def __init__(self, store: _Store, question: _Question) -> None:
+    def __init__(self, store: _MessageStore, question: _Question) -> None:
         super().__init__(store.model, question)
         self._store = store
 
-    def solve(self, queries: list[_Query], leaves: _Leaves) -> list[_Factor]:
+    def solve(self, queries: list[_Goal], leaves: _Leaves) -> list[_Factor]:
         versions = self._store.versions
         versions.update(self.question, _union([query.tables for query in queries]))
         self.versions = versions.digits[::-1]

@@ -2,7 +2,7 @@
 
 import importlib
 import types
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from propagen.backends.options import BACKENDS, Options
 from propagen.errors import InputError
@@ -14,6 +14,7 @@ from propagen.network.folding import fold_constants
 from propagen.network.model import Network
 from propagen.network.narrowing import needed_part
 from propagen.planner.plan import Plan
+from propagen.progress import Progress, quiet
 
 
 def generate(
@@ -112,7 +113,7 @@ def plan_for(
     observables: Iterable[str] | None,
     given: Mapping[str, str],
     options: Options,
-    progress: Callable[[str], None] = lambda stage: None,
+    progress: Progress = quiet,
 ) -> Plan:
     """The plan of a generated file, made after its given findings."""
     from propagen.planner.planning import chosen_names, make_plan

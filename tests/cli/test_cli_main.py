@@ -82,7 +82,7 @@ def test_progress_shows_only_on_a_terminal(monkeypatch, capsys, terminal):
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     monkeypatch.setattr(os, "environ", {"TERM": "xterm"})
-    with progress.Progress() as report:
+    with progress.ProgressBar() as report:
         while report._timer.is_alive():
             time.sleep(0.01)
         report("[/red] :smile:", 0.5)

@@ -126,7 +126,30 @@ def test_diff_shows_utilities_and_knowledge(cli):
     free = Utility("Cost", [0, 0], ["Test"])
     new = changed("Drill", knows=("Test",))
     propagen.write(Network([*new.variables.values(), free], OIL.parameters), "new.bif")
-    assert cli("diff oil.bif new.bif").split() == ["Decision", "Knew", "Knows", "Drill", "Result,", "Test", "Test", "Utility", "Old", "New", "Cost(Test=yes)", "-10", "0", "No", "probability", "changed,", "but", "the", "best", "policy", "may", "have."]
+    assert cli("diff oil.bif new.bif").split() == [
+        "Decision",
+        "Knew",
+        "Knows",
+        "Drill",
+        "Result,",
+        "Test",
+        "Test",
+        "Utility",
+        "Old",
+        "New",
+        "Cost(Test=yes)",
+        "-10",
+        "0",
+        "No",
+        "probability",
+        "changed,",
+        "but",
+        "the",
+        "best",
+        "policy",
+        "may",
+        "have.",
+    ]
 
 
 def test_diff_sees_through_new_names_and_spellings():

@@ -147,7 +147,7 @@ def test_likelihoods_of_any_scale(backend, network, data):
             with pytest.raises(bn.ImpossibleEvidence):
                 bn.marginals(evidence, **options)
             continue
-        assert close(bn.marginals(evidence, **options), expected)
+        assert close(bn.marginals(evidence, **options), expected, options["targets"])
         for name, formulas in bn.symbolic_marginals(evidence, **options).items():
             assert {s: f.exact() for s, f in formulas.items()} == expected[name]
 

@@ -13,7 +13,12 @@ from builders import ROOT, binary, example, grid, star
 
 import propagen
 from propagen import Network, Node
-from propagen.backends.sections import differing_parts
+from propagen.backends.sections import PARTS, parts_of
+
+
+def differing_parts(old, new):
+    before, after = parts_of(old), parts_of(new)
+    return [part for part in PARTS if before[part] != after[part]]
 
 
 def nodes_of(network):

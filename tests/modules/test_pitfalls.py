@@ -213,7 +213,7 @@ def test_a_huge_formula_is_refused(backend):
 
 def test_a_huge_plan_is_refused_but_can_be_narrowed(backend):
     network = grid(45)
-    with pytest.raises(InputError, match=r"clique has .*N\d+_\d+.*--target"):
+    with pytest.raises(InputError, match=r"clique has .*N\d+_\d+"):
         propagen.generate(network, backend)
     bn = propagen.load(network, backend, targets=["N0_1"], observables=["N3_3"])
     assert len(bn.VARIABLES) == 16

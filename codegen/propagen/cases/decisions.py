@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from propagen.cases.reading import Causes, Column
+from propagen.cases.reading import Causes, FindingsColumn
 from propagen.errors import InputError
 from propagen.network.model import Network
 
@@ -30,12 +30,12 @@ class NeededDecisions:
         self.names = sorted(self._effects)
 
     def settled(
-        self, columns: Mapping[str, Column], rows: int, causes: Causes
-    ) -> dict[str, Column]:
+        self, columns: Mapping[str, FindingsColumn], rows: int, causes: Causes
+    ) -> dict[str, FindingsColumn]:
         """Their columns with no gaps. A gap that matters adds to `causes`."""
         settled = {}
         for name in self.names:
-            blank = Column.blank(self._network.variables[name], rows)
+            blank = FindingsColumn.blank(self._network.variables[name], rows)
             column = columns.get(name, blank)
             matters = np.full(rows, name in self.always_needed)
             for effect in self._effects[name]:
@@ -44,5 +44,5 @@ class NeededDecisions:
                 causes.setdefault(row, f"this row needs the decision {name!r}")
             # Where it does not matter, any state will do.
             codes = np.where(column.is_blank, 0, column.codes)
-            settled[name] = Column(column.kinds, codes)
+            settled[name] = FindingsColumn(column.kinds, codes)
         return settled

@@ -19,7 +19,7 @@ class FileRow(NamedTuple):
     widest_above: int
 
 
-class _Candidate(NamedTuple):
+class _PossibleHeader(NamedTuple):
     """A row that names variables, and what the rows below say of it as the header."""
 
     row: FileRow
@@ -69,7 +69,7 @@ def find_header(head: list[str], file: str, variables: VariableNames) -> FileRow
             f"their names, not {text.strip()[:100]!r}",
             Place(file, line),
         )
-    best = max(plausible, key=_Candidate.rank)
+    best = max(plausible, key=_PossibleHeader.rank)
     if best.rival and not best.has_findings:
         raise InputError(
             f"this line and line {best.rival.lines_above + 1} both name variables, and "
@@ -81,7 +81,7 @@ def find_header(head: list[str], file: str, variables: VariableNames) -> FileRow
 
 def _candidate(
     row: FileRow, rows: list[FileRow], naming: list[FileRow], variables: VariableNames
-) -> _Candidate:
+) -> _PossibleHeader:
     cases = (
         below.lines_above
         for below in rows
@@ -97,7 +97,7 @@ def _candidate(
         and other.cells != row.cells
     )
     names = _names(row, variables)
-    return _Candidate(row, names, first_case is not None, next(rivals, None))
+    return _PossibleHeader(row, names, first_case is not None, next(rivals, None))
 
 
 def _names(row: FileRow, variables: VariableNames) -> int:

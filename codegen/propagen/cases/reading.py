@@ -28,7 +28,7 @@ IMPOSSIBLE = "this row is impossible: its probability is zero"
 Causes = dict[int, str]
 
 
-class Column(NamedTuple):
+class FindingsColumn(NamedTuple):
     """What some cases say of one variable."""
 
     # Its states in order, then "" for unobserved, then any likelihoods.
@@ -37,8 +37,10 @@ class Column(NamedTuple):
     codes: Codes
 
     @staticmethod
-    def blank(variable: Variable, rows: int) -> "Column":
-        return Column([*variable.states, ""], np.full(rows, len(variable.states)))
+    def blank(variable: Variable, rows: int) -> "FindingsColumn":
+        return FindingsColumn(
+            [*variable.states, ""], np.full(rows, len(variable.states))
+        )
 
     @property
     def is_blank(self) -> NDArray[np.bool_]:
@@ -78,7 +80,7 @@ def other_columns(network: Network, source: CaseSource, used: Container[int]) ->
 
 def read_column(
     source: CaseSource, cells: Cells, variable: Variable, causes: Causes
-) -> Column:
+) -> FindingsColumn:
     """A cell that cannot be read is left blank, and adds to `causes`."""
     kinds: dict[Finding, int] = {
         kind: at for at, kind in enumerate([*variable.states, ""])
@@ -97,7 +99,7 @@ def read_column(
         return kinds.setdefault(source.finding_in(cell, variable), len(kinds))
 
     codes = read_cells(cells, kind_of, kinds[""], causes)
-    return Column(list(kinds), codes)
+    return FindingsColumn(list(kinds), codes)
 
 
 def read_cells(
@@ -124,7 +126,7 @@ def read_columns(
     network: Network,
     positions: Mapping[str, int],
     causes: Causes,
-) -> dict[str, Column]:
+) -> dict[str, FindingsColumn]:
     return {
         name: read_column(source, chunk.column(at), network.variables[name], causes)
         for name, at in positions.items()

@@ -8,7 +8,12 @@ from propagen.circuit.decisions import NeededDecision, decisions_for_targets
 from propagen.circuit.loops import Loops
 from propagen.circuit.magnitudes import Magnitude, magnitudes
 from propagen.circuit.narrowing import narrow
-from propagen.circuit.question import Array, Contraction, Instruction, Question
+from propagen.circuit.question import (
+    CircuitArray,
+    CircuitQuestion,
+    Contraction,
+    Instruction,
+)
 from propagen.circuit.scalars import Scalars
 from propagen.circuit.statements import (
     ArrayEntry,
@@ -60,16 +65,16 @@ class Language(NamedTuple):
 
 
 class Circuit(NamedTuple):
-    question: Question
+    question: CircuitQuestion
     blocks: list[CodeBlock]
     # The arrays that the blocks store into. There are none if all is written out.
-    arrays: list[Array]
+    arrays: list[CircuitArray]
     # The list that they select states into, if any.
     possible: StateList | None
     # Each state's weight, for each of the question's answers.
     weights: list[list[Sum]]
     # Holds the tables that the code reads. Of others, at most the zeros and ones matter.
-    read: set[Array]
+    read: set[CircuitArray]
     # Whether a call needs the check for a faint total, and the rerun.
     guard: bool
     # What every number that is not 0 is at least, but for the parameters' values.
@@ -160,7 +165,9 @@ def _constants_underflow(plan: Plan, late: bool, language: Language) -> bool:
     return any(magnitude.floor < SAFE for magnitude in known.values())
 
 
-def _needs_guard(question: Question, known: Mapping[Array, Magnitude]) -> bool:
+def _needs_guard(
+    question: CircuitQuestion, known: Mapping[CircuitArray, Magnitude]
+) -> bool:
     """False only if nothing can underflow, or if no total but 0 can be faint."""
     is_numeric = not any(v.parameters for v in question.plan.network.variables.values())
     if is_numeric and all(magnitude.floor >= SAFE for magnitude in known.values()):
@@ -175,7 +182,9 @@ def _needs_guard(question: Question, known: Mapping[Array, Magnitude]) -> bool:
 
 
 def _can_be_written_out(
-    question: Question, known: Mapping[Array, Magnitude], language: Language
+    question: CircuitQuestion,
+    known: Mapping[CircuitArray, Magnitude],
+    language: Language,
 ) -> bool:
     # Zeros cost nothing once they are written out.
     products = sum(magnitude.products for magnitude in known.values())
@@ -190,7 +199,9 @@ def _can_be_written_out(
 
 
 def _is_readable(
-    question: Question, known: Mapping[Array, Magnitude], language: Language
+    question: CircuitQuestion,
+    known: Mapping[CircuitArray, Magnitude],
+    language: Language,
 ) -> bool:
     steps, tables = question.operations, question.tables.values()
     named = [step.result for step in steps]
@@ -201,7 +212,7 @@ def _is_readable(
     return bool(length <= max(_MOST_READABLE, _AS_LONG_AS_LOOPS * len(steps)))
 
 
-def _tables_in(blocks: list[CodeBlock], weights: list[list[Sum]]) -> set[Array]:
+def _tables_in(blocks: list[CodeBlock], weights: list[list[Sum]]) -> set[CircuitArray]:
     sums = [cell for cells in weights for cell in cells]
     for block in blocks:
         sums += [let.value for let in block.statements if isinstance(let, Let)]
@@ -214,12 +225,12 @@ def _tables_in(blocks: list[CodeBlock], weights: list[list[Sum]]) -> set[Array]:
     return tables
 
 
-def _elements(array: Array) -> list[Sum]:
+def _elements(array: CircuitArray) -> list[Sum]:
     places = (dict.fromkeys(array.axes, state) for state in range(array.size))
     return [((ArrayEntry(array, at),),) for at in places]
 
 
-def _check_size(question: Question, language: Language) -> None:
+def _check_size(question: CircuitQuestion, language: Language) -> None:
     entries = sum(
         table.size for table in question.tables.values() if not table.is_logic
     )

@@ -8,7 +8,12 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from propagen.circuit.magnitudes import Magnitude
-from propagen.circuit.question import Array, Contraction, Instruction, Observation
+from propagen.circuit.question import (
+    CircuitArray,
+    Contraction,
+    Instruction,
+    Observation,
+)
 
 _FEWEST_STATES = 8
 # The shares of all products that may go into finding the possible states: first by
@@ -18,13 +23,13 @@ _SHARES = (0.1, 0.5)
 
 class Sieve(NamedTuple):
     # An array over the variable alone. Where it is 0, so is the state's probability.
-    array: Array
+    array: CircuitArray
     # What that array is made from, and itself.
-    needs: frozenset[Array]
+    needs: frozenset[CircuitArray]
 
 
 def find_sieves(
-    operations: Sequence[Instruction], magnitudes: Mapping[Array, Magnitude]
+    operations: Sequence[Instruction], magnitudes: Mapping[CircuitArray, Magnitude]
 ) -> list[Sieve]:
     """All are over one variable, and each takes in more findings than the last."""
     steps = [step for step in operations if isinstance(step, Contraction)]
@@ -63,8 +68,8 @@ def find_sieves(
 
 
 def _needed(
-    array: Array, made_by: Mapping[Array, Instruction], budget: float
-) -> frozenset[Array]:
+    array: CircuitArray, made_by: Mapping[CircuitArray, Instruction], budget: float
+) -> frozenset[CircuitArray]:
     """The array and those that it is made from, or none if that is past the budget."""
     found, pending = {array}, [array]
     while pending:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from propagen.circuit.circuit import FAINT
 from propagen.circuit.decisions import NeededDecision
-from propagen.circuit.question import Array, Observation, Question
+from propagen.circuit.question import CircuitArray, CircuitQuestion, Observation
 from propagen.errors import InputError
 from propagen.expressions.entries import Row
 from propagen.network.computing import computation_of
@@ -29,7 +29,7 @@ _MOST_GROUPS = 8
 _MOST_WORLDS = 20
 _MOST_POINTS = 20
 
-DecimalTables = dict[Array, NDArray[Any]]
+DecimalTables = dict[CircuitArray, NDArray[Any]]
 
 
 class KnownAnswer(NamedTuple):
@@ -46,7 +46,7 @@ class KnownAnswers(NamedTuple):
 
 
 def known_answers(
-    question: Question, decisions: Sequence[NeededDecision]
+    question: CircuitQuestion, decisions: Sequence[NeededDecision]
 ) -> KnownAnswers:
     """For no findings, for each observable, and for all of them at once."""
     if question.products() > _MAX_PRODUCTS:
@@ -82,7 +82,7 @@ def known_answers(
     return KnownAnswers(point, cases)
 
 
-def _usable_point(question: Question) -> tuple[dict[str, float], DecimalTables]:
+def _usable_point(question: CircuitQuestion) -> tuple[dict[str, float], DecimalTables]:
     """Parameters without defaults move down their ranges, until no entry is negative."""
     network = question.plan.network
     underlying = {n: p for n, p in network.parameters.items() if not p.definition}
@@ -103,7 +103,7 @@ def _usable_point(question: Question) -> tuple[dict[str, float], DecimalTables]:
 
 
 def _entries(
-    table: Array, network: Network, point: Mapping[str, Fraction]
+    table: CircuitArray, network: Network, point: Mapping[str, Fraction]
 ) -> NDArray[Any]:
     def number(entry: Fraction | Formula) -> Decimal:
         if isinstance(entry, Formula):
@@ -119,7 +119,7 @@ def _entries(
     return np.array(map_rows(numbers, table.variable.rows), object).reshape(table.shape)
 
 
-def _worlds(question: Question, tables: DecimalTables) -> list[dict[str, str]]:
+def _worlds(question: CircuitQuestion, tables: DecimalTables) -> list[dict[str, str]]:
     """States for all the variables. The first is rare, and so nearest to underflow."""
     variables, given = question.plan.network.variables, question.plan.given
     parents = {name: variable.parents for name, variable in variables.items()}
@@ -144,7 +144,7 @@ def _worlds(question: Question, tables: DecimalTables) -> list[dict[str, str]]:
 
 
 def _answer(
-    question: Question, tables: DecimalTables, evidence: dict[str, str]
+    question: CircuitQuestion, tables: DecimalTables, evidence: dict[str, str]
 ) -> KnownAnswer | None:
     """None if the evidence is impossible, or if JavaScript and C would refuse it."""
     plan = question.plan
@@ -165,7 +165,7 @@ def _has_lost_entry(entries: NDArray[Any]) -> bool:
 
 
 def _solved(
-    question: Question, tables: DecimalTables, evidence: Mapping[str, str]
+    question: CircuitQuestion, tables: DecimalTables, evidence: Mapping[str, str]
 ) -> tuple[dict[str, NDArray[Any]], Decimal]:
     """Each target's probabilities, and the total weight of the evidence."""
     values = dict(tables)

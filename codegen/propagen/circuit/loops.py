@@ -8,11 +8,11 @@ from propagen.circuit.hub import find_sieves
 from propagen.circuit.magnitudes import Magnitude
 from propagen.circuit.observed_targets import shortcuts
 from propagen.circuit.question import (
-    Array,
+    CircuitArray,
+    CircuitQuestion,
     Contraction,
     Instruction,
     Observation,
-    Question,
 )
 from propagen.circuit.statements import (
     ArrayEntry,
@@ -43,8 +43,8 @@ _WORTH_A_TEST = 8
 class Loops:
     def __init__(
         self,
-        question: Question,
-        magnitudes: Mapping[Array, Magnitude],
+        question: CircuitQuestion,
+        magnitudes: Mapping[CircuitArray, Magnitude],
         names: UniqueNames,
         unrolled: int,
     ) -> None:
@@ -141,7 +141,7 @@ class Loops:
         return self._sums(step, axes, [], step.factors, add=True), True
 
     def _through(
-        self, step: Contraction, level: Array, axes: list[str]
+        self, step: Contraction, level: CircuitArray, axes: list[str]
     ) -> list[CodeStatement]:
         """The level's own state is looked up, and not looped over."""
         *parents, own = level.axes
@@ -177,11 +177,11 @@ class Loops:
         ]
         return self._nest(looped, stores), add
 
-    def _allows(self, rule: Array, states: Mapping[str, int]) -> bool:
+    def _allows(self, rule: CircuitArray, states: Mapping[str, int]) -> bool:
         place = tuple(states[axis] for axis in rule.axes)
         return bool(self._magnitudes[rule].possible[place])
 
-    def _sparse_factor(self, step: Contraction) -> Array | None:
+    def _sparse_factor(self, step: Contraction) -> CircuitArray | None:
         """A factor that may hold zeros, each of which takes part in many products."""
         candidates = [
             factor
@@ -196,7 +196,7 @@ class Loops:
         step: Contraction,
         axes: Sequence[str],
         names: Sequence[Multiplicand],
-        arrays: Sequence[Array],
+        arrays: Sequence[CircuitArray],
         add: bool,
     ) -> list[CodeStatement]:
         """Loops over the axes, except for a few summed ones that are written out."""
@@ -224,7 +224,7 @@ class Loops:
             yield list(zip(axes, states))
 
     def _element(
-        self, array: Array, fixed: Iterable[tuple[str, int]] = ()
+        self, array: CircuitArray, fixed: Iterable[tuple[str, int]] = ()
     ) -> ArrayEntry:
         states = dict(fixed)
         at = {axis: states.get(axis, self._counters[axis]) for axis in array.axes}

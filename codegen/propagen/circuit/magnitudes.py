@@ -6,7 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from propagen.circuit.question import Array, Contraction, Observation, Question
+from propagen.circuit.question import (
+    CircuitArray,
+    CircuitQuestion,
+    Contraction,
+    Observation,
+)
 from propagen.errors import InputError
 from propagen.expressions.entries import Row
 from propagen.network.parts import Variable, map_rows
@@ -24,7 +29,7 @@ class Magnitude(NamedTuple):
     products: int = 0
 
 
-def magnitudes(question: Question) -> dict[Array, Magnitude]:
+def magnitudes(question: CircuitQuestion) -> dict[CircuitArray, Magnitude]:
     """The floors leave out entries with parameters, which can be as small as any."""
     known = {
         table: _of_table(table.variable or question.plan.network.variables[name], table)
@@ -38,7 +43,7 @@ def magnitudes(question: Question) -> dict[Array, Magnitude]:
     return known
 
 
-def _of_table(variable: Variable, table: Array) -> Magnitude:
+def _of_table(variable: Variable, table: CircuitArray) -> Magnitude:
     if table.outcomes is not None:
         return Magnitude(np.array(True), np.array(1.0), 1)
     rows = map_rows(lambda row: _floats(variable, row), variable.rows)
@@ -61,7 +66,9 @@ def _floats(variable: Variable, row: Row) -> list[float]:
     )
 
 
-def _of_finding(finding: Observation, known: dict[Array, Magnitude]) -> Magnitude:
+def _of_finding(
+    finding: Observation, known: dict[CircuitArray, Magnitude]
+) -> Magnitude:
     possible = np.ones(finding.result.shape, bool)
     if finding.table is None:
         return Magnitude(possible, np.zeros(possible.shape), 1)
@@ -69,7 +76,9 @@ def _of_finding(finding: Observation, known: dict[Array, Magnitude]) -> Magnitud
     return Magnitude(possible, table.least.min(axis=-1), table.floor)
 
 
-def _of_contraction(step: Contraction, known: dict[Array, Magnitude]) -> Magnitude:
+def _of_contraction(
+    step: Contraction, known: dict[CircuitArray, Magnitude]
+) -> Magnitude:
     if not step.factors:
         return Magnitude(np.array(True), np.array(1.0), 1)
     parts = [known[factor] for factor in step.factors]

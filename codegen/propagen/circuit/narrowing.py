@@ -7,11 +7,11 @@ from typing import NamedTuple
 from propagen.circuit.gates import is_logic, titles
 from propagen.circuit.question import (
     Answer,
-    Array,
+    CircuitArray,
+    CircuitQuestion,
     Contraction,
     Instruction,
     Observation,
-    Question,
 )
 from propagen.identifiers import UniqueNames, identifier
 from propagen.network.parts import Variable, certain_row
@@ -24,7 +24,7 @@ class _Value(NamedTuple):
     """A table or a step of the plan, as far as it has to be computed."""
 
     # None stands for ones.
-    array: Array | None
+    array: CircuitArray | None
     # The variables whose own tables are inside, and that are not yet summed out.
     heads: frozenset[str] = frozenset()
     # No observable's table is inside, so it sums to 1 over its heads.
@@ -35,7 +35,7 @@ class _Value(NamedTuple):
 
 def narrow(
     plan: Plan, names: UniqueNames, late: bool = False, constants: bool = True
-) -> Question:
+) -> CircuitQuestion:
     """If `late`, no observable is summed out before the answers, so more is constant.
 
     Without `constants`, each call makes its own tables.
@@ -68,15 +68,17 @@ class _Narrowing:
             self._values[Table(name)] = _Value(table, own, not waiting, waiting)
         self._final = set(plan.answers.values())
         self._operations: list[Instruction] = []
-        self._findings: dict[tuple[str, Array | None], Array] = {}
-        self._results: dict[tuple[frozenset[Array], tuple[str, ...]], Array] = {}
+        self._findings: dict[tuple[str, CircuitArray | None], CircuitArray] = {}
+        self._results: dict[
+            tuple[frozenset[CircuitArray], tuple[str, ...]], CircuitArray
+        ] = {}
         self._table_keys = UniqueNames()
         for name in variables:
             self._table_keys.claim(name)
         for name in sorted(plan.given.keys() & self._tables.keys()):
             self._hold(variables[name], plan.given[name])
 
-    def question(self) -> Question:
+    def question(self) -> CircuitQuestion:
         for step in self._plan.steps:
             self._values[step.name] = self._step(step)
         answers = [
@@ -90,7 +92,9 @@ class _Narrowing:
                 if isinstance(operation, Contraction):
                     needed.update(operation.factors)
         operations.reverse()
-        return Question(self._plan, self._tables, operations, answers, self._titles)
+        return CircuitQuestion(
+            self._plan, self._tables, operations, answers, self._titles
+        )
 
     def _hold(self, variable: Variable, state: str) -> None:
         """Multiplies its table by one that is 1 for the given state alone."""
@@ -98,7 +102,9 @@ class _Narrowing:
         row = certain_row(states.index(state), len(states))
         given = Variable(f"{name}, as given", states, (), (), (row,))
         wish = f"given_{identifier(name)}"
-        only = Array(self._names.claim(wish), (name,), (len(states),), True, given)
+        only = CircuitArray(
+            self._names.claim(wish), (name,), (len(states),), True, given
+        )
         self._tables[self._table_keys.claim(given.name)] = only
         table = self._tables[name]
         held = self._contract(f"held_{identifier(name)}", [table, only], table.axes)
@@ -131,7 +137,7 @@ class _Narrowing:
         result = self._contract(self._short_name(step, arrays), arrays, axes)
         return _Value(result, heads, all(value.barren for value in values), waiting)
 
-    def _short_name(self, step: Step, factors: list[Array]) -> str:
+    def _short_name(self, step: Step, factors: list[CircuitArray]) -> str:
         """Every entry's name starts with this, so a shorter one is worth having."""
         operands = [o.variable for o in step.operands if isinstance(o, Table)]
         tables = [self._titles[name] for name in operands]
@@ -165,14 +171,14 @@ class _Narrowing:
             target = name if name in targets else None
             yield Answer(target, weights, name == answered[0], value.barren)
 
-    def _table(self, variable: Variable, constants: bool) -> Array:
+    def _table(self, variable: Variable, constants: bool) -> CircuitArray:
         network, own = self._plan.network, frozenset([variable.name])
         axes = table_variables(network, variable.name)
         logic = is_logic(network, variable)
         kind = "rule" if logic else "P"
         shape = tuple(self._sizes[axis] for axis in axes)
         origin = network.origins.get(variable.name)
-        return Array(
+        return CircuitArray(
             self._names.claim(f"{kind}_{self._titles[variable.name]}"),
             axes,
             shape,
@@ -188,7 +194,7 @@ class _Narrowing:
             ),
         )
 
-    def _finding(self, name: str, table: Array | None = None) -> Array:
+    def _finding(self, name: str, table: CircuitArray | None = None) -> CircuitArray:
         if (name, table) not in self._findings:
             wish = f"{'from' if table else 'seen'}_{identifier(name)}"
             axes = table.axes[:-1] if table else (name,)
@@ -196,11 +202,13 @@ class _Narrowing:
             self._operations.append(Observation(result, name, table))
         return self._findings[name, table]
 
-    def _observed(self, array: Array, name: str) -> Array:
+    def _observed(self, array: CircuitArray, name: str) -> CircuitArray:
         factors = [array, self._finding(name)]
         return self._contract(f"if_{self._titles[name]}", factors, array.axes)
 
-    def _contract(self, wish: str, factors: list[Array], kept: Iterable[str]) -> Array:
+    def _contract(
+        self, wish: str, factors: list[CircuitArray], kept: Iterable[str]
+    ) -> CircuitArray:
         # Long axes come first, where skipping a state skips most.
         axes = tuple(sorted(kept, key=lambda axis: (-self._sizes[axis], axis)))
         if len(factors) == 1 and set(factors[0].axes) == set(axes):
@@ -220,7 +228,7 @@ class _Narrowing:
             self._operations.append(Contraction(result, tuple(factors)))
         return self._results[key]
 
-    def _stored(self, array: Array) -> Array:
+    def _stored(self, array: CircuitArray) -> CircuitArray:
         """A level of a diagram picks entries at run time, so they must be in memory."""
         if not array.is_logic:
             return array
@@ -235,14 +243,16 @@ class _Narrowing:
         constant: bool,
         heads: frozenset[str] = frozenset(),
         event: str | None = None,
-    ) -> Array:
+    ) -> CircuitArray:
         shape = tuple(self._sizes[axis] for axis in axes)
         if event:
             wish = f"gate_{self._titles[event]}"
         name = self._names.claim(wish)
-        return Array(name, axes, shape, constant, heads=heads, event=event)
+        return CircuitArray(name, axes, shape, constant, heads=heads, event=event)
 
-    def _gate_applied(self, factors: list[Array], axes: tuple[str, ...]) -> str | None:
+    def _gate_applied(
+        self, factors: list[CircuitArray], axes: tuple[str, ...]
+    ) -> str | None:
         """The gate whose rule a step applies, if the result is over little else."""
         gates = (
             one.axes[-1] for one in factors if one.is_logic and one.outcomes is None

@@ -4,21 +4,21 @@ from collections import Counter
 from typing import NamedTuple
 
 from propagen.circuit.question import (
-    Array,
+    CircuitArray,
+    CircuitQuestion,
     Contraction,
     Instruction,
     Observation,
-    Question,
 )
 
 
 class Shortcuts(NamedTuple):
     operations: list[Instruction]
     # By the result of a contraction: the target whose finding makes it needless.
-    needless_with: dict[Array, str]
+    needless_with: dict[CircuitArray, str]
 
 
-def shortcuts(question: Question) -> Shortcuts:
+def shortcuts(question: CircuitQuestion) -> Shortcuts:
     """Such an answer starts as the finding, and is replaced if there is none."""
     made_by = {operation.result: operation for operation in question.operations}
     readers = Counter(answer.weights for answer in question.answers)
@@ -26,12 +26,12 @@ def shortcuts(question: Question) -> Shortcuts:
         if isinstance(operation, Contraction):
             readers.update(operation.factors)
 
-    def own(array: Array) -> Contraction | None:
+    def own(array: CircuitArray) -> Contraction | None:
         step = made_by.get(array)
         is_own = readers[array] == 1 and not array.constant
         return step if is_own and isinstance(step, Contraction) else None
 
-    replaced: dict[Array, list[Instruction]] = {}
+    replaced: dict[CircuitArray, list[Instruction]] = {}
     needless_with = {}
     for target, weights, first_of_part, _ in question.answers:
         last = own(weights)

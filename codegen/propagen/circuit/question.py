@@ -14,7 +14,7 @@ from propagen.planner.plan import Plan
 
 
 @dataclass(frozen=True, eq=False)
-class Array:
+class CircuitArray:
     """Numbers over the states of `axes`, with the last axis changing fastest."""
 
     name: str
@@ -49,23 +49,23 @@ class Observation(NamedTuple):
     Then it is that state's column of `table` or, without one, 1 for that state alone.
     """
 
-    result: Array
+    result: CircuitArray
     observable: str
-    table: Array | None = None
+    table: CircuitArray | None = None
 
 
 class Contraction(NamedTuple):
     """The product of one or two arrays, summed over the axes that the result lacks."""
 
-    result: Array
-    factors: tuple[Array, ...]
+    result: CircuitArray
+    factors: tuple[CircuitArray, ...]
 
     def sizes(self) -> dict[str, int]:
         """The result's axes, and then the summed ones."""
         arrays = self.result, *self.factors
         return {a: n for array in arrays for a, n in zip(array.axes, array.shape)}
 
-    def level(self) -> Array | None:
+    def level(self) -> CircuitArray | None:
         """The factor that is a level of a decision diagram, if one is."""
         return next((one for one in self.factors if one.outcomes is not None), None)
 
@@ -86,7 +86,9 @@ class Contraction(NamedTuple):
         )
         return np.asarray(np.einsum(f"{','.join(inputs)}->{result}", *factors))
 
-    def _through(self, level: Array, factors: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    def _through(
+        self, level: CircuitArray, factors: Sequence[NDArray[Any]]
+    ) -> NDArray[Any]:
         *parents, own = level.axes
         sizes = {axis: size for axis, size in self.sizes().items() if axis != own}
         grids = dict(zip(sizes, np.indices(list(sizes.values()))))
@@ -112,21 +114,21 @@ class Answer(NamedTuple):
     """
 
     target: str | None
-    weights: Array
+    weights: CircuitArray
     first_of_part: bool
     # No evidence reaches the part, so that they sum to 1.
     barren: bool
 
 
-class Question(NamedTuple):
+class CircuitQuestion(NamedTuple):
     plan: Plan
-    tables: dict[str, Array]
+    tables: dict[str, CircuitArray]
     operations: list[Instruction]
     answers: list[Answer]
     # What the code calls each variable.
     titles: dict[str, str]
 
-    def read(self) -> set[Array]:
+    def read(self) -> set[CircuitArray]:
         """The arrays that an operation or an answer reads."""
         arrays = {answer.weights for answer in self.answers}
         for operation in self.operations:

@@ -4,7 +4,12 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
 
-from propagen.circuit.question import Array, Contraction, Observation, Question
+from propagen.circuit.question import (
+    CircuitArray,
+    CircuitQuestion,
+    Contraction,
+    Observation,
+)
 from propagen.circuit.statements import (
     ArrayEntry,
     CodeBlock,
@@ -26,7 +31,9 @@ ONE: Sum = ((),)
 class Scalars:
     """Sharing goes by the structure alone, so that a changed number moves nothing."""
 
-    def __init__(self, question: Question, names: UniqueNames, name_entries: bool):
+    def __init__(
+        self, question: CircuitQuestion, names: UniqueNames, name_entries: bool
+    ):
         self._question, self._names = question, names
         network = question.plan.network
         self._states = {
@@ -39,13 +46,13 @@ class Scalars:
         self._initials = {name: _initials(s) for name, s in self._states.items()}
         self._name_entries = name_entries
         # For each entry of each array: ZERO, ONE, or one name alone.
-        self._cells: dict[Array, list[Sum]] = {}
-        self._lets: list[tuple[Array, Let]] = []
+        self._cells: dict[CircuitArray, list[Sum]] = {}
+        self._lets: list[tuple[CircuitArray, Let]] = []
         self._shared: dict[tuple[tuple[str, ...], ...], Sum] = {}
         # For a name, the sets of names that it sums to 1 with.
         self._rows: dict[str, list[frozenset[str]]] = {}
         # For each array, its names that stand for one product, and the factors of that.
-        self._products: dict[Array, dict[str, NamedProduct]] = defaultdict(dict)
+        self._products: dict[CircuitArray, dict[str, NamedProduct]] = defaultdict(dict)
         self._readers = Counter(answer.weights for answer in question.answers)
         for step in question.operations:
             self._readers.update(step.factors if isinstance(step, Contraction) else ())
@@ -62,7 +69,7 @@ class Scalars:
                 self._cells[operation.result] = list(self._contraction(operation))
                 self._note_rows(operation.result)
 
-    def weights(self, array: Array) -> list[Sum]:
+    def weights(self, array: CircuitArray) -> list[Sum]:
         return [self._spelt(cell) for cell in self._cells[array]]
 
     def blocks(self) -> list[CodeBlock]:
@@ -83,7 +90,7 @@ class Scalars:
             for o in self._question.operations
             if isinstance(o, Observation)
         }
-        grouped: dict[tuple[Array, bool], list[CodeStatement]] = {}
+        grouped: dict[tuple[CircuitArray, bool], list[CodeStatement]] = {}
         named = self._entries_to_name(let for _, let in live)
         for name, element in self._entries.items():
             if name in named:
@@ -112,7 +119,7 @@ class Scalars:
                     named.add(name)
         return named
 
-    def _note_rows(self, array: Array) -> None:
+    def _note_rows(self, array: CircuitArray) -> None:
         """The probabilities of all of an event's states need no adding up."""
         if not array.heads:
             return
@@ -126,7 +133,7 @@ class Scalars:
                 for name in row:
                     self._rows.setdefault(name, []).append(row)
 
-    def _table(self, table: Array) -> Iterator[Sum]:
+    def _table(self, table: CircuitArray) -> Iterator[Sum]:
         assert table.variable
         entries = (
             (entry, sum(map(bool, row)) == 1)
@@ -197,7 +204,10 @@ class Scalars:
         return terms
 
     def _sum(
-        self, array: Array, at: Mapping[str, int], terms: tuple[tuple[str, ...], ...]
+        self,
+        array: CircuitArray,
+        at: Mapping[str, int],
+        terms: tuple[tuple[str, ...], ...],
     ) -> Sum:
         if not terms or (len(terms) == 1 and len(terms[0]) < 2):
             return terms
@@ -211,12 +221,12 @@ class Scalars:
                 self._constants.update(_names_in(cell))
         return self._shared[key]
 
-    def _let(self, array: Array, at: Mapping[str, int], value: Sum) -> Sum:
+    def _let(self, array: CircuitArray, at: Mapping[str, int], value: Sum) -> Sum:
         name = self._name(array, at)
         self._lets.append((array, Let(name, value)))
         return ((name,),)
 
-    def _name(self, array: Array, at: Mapping[str, int]) -> str:
+    def _name(self, array: CircuitArray, at: Mapping[str, int]) -> str:
         if array.event and (_is_cause(array) or not array.variable):
             titles = self._question.titles
             axes = sorted(array.axes, key=lambda axis: axis != array.event)
@@ -243,7 +253,7 @@ def _replaced(term: NamedProduct, products: Mapping[str, NamedProduct]) -> Named
     return tuple(part for name in term for part in products.get(name, [name]))
 
 
-def _is_cause(table: Array) -> bool:
+def _is_cause(table: CircuitArray) -> bool:
     return table.event is not None and len(table.axes) == 1
 
 
@@ -252,7 +262,7 @@ def _initials(states: list[str]) -> list[str]:
     return initials if len(set(initials)) == len(states) else states
 
 
-def _positions(array: Array) -> Iterator[dict[str, int]]:
+def _positions(array: CircuitArray) -> Iterator[dict[str, int]]:
     for states in itertools.product(*map(range, array.shape)):
         yield dict(zip(array.axes, states))
 

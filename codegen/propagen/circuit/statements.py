@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from propagen.circuit.question import Array, Instruction, Observation
+from propagen.circuit.question import CircuitArray, Instruction, Observation
 
 
 class ArrayEntry(NamedTuple):
     """An entry of an array. Each axis is at a state's position, or at a loop's index."""
 
-    array: Array
+    array: CircuitArray
     at: Mapping[str, int | str]
 
 
@@ -46,7 +46,7 @@ class Store(NamedTuple):
 
 
 class Clear(NamedTuple):
-    array: Array
+    array: CircuitArray
 
 
 class Loop(NamedTuple):
@@ -74,7 +74,7 @@ class Select(NamedTuple):
     """Lists the states at which the array is not 0. A printer may list them all."""
 
     states: StateList
-    array: Array
+    array: CircuitArray
 
 
 class LoopOver(NamedTuple):
@@ -89,7 +89,7 @@ CodeStatement = Let | Index | Store | Clear | Loop | UnlessZero | Select | LoopO
 class CodeBlock(NamedTuple):
     """The statements that compute one array."""
 
-    result: Array
+    result: CircuitArray
     statements: list[CodeStatement]
     # No argument reaches them, so once is enough.
     constant: bool

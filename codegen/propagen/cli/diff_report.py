@@ -28,7 +28,7 @@ _LONGEST_NUMBER = 12
 _NUMBER = re.compile(r"-?[0-9]{1,300}(\.[0-9]+|/[0-9]+)?(e-[0-9]+)?")
 
 
-class Section(NamedTuple):
+class ReportTable(NamedTuple):
     header: Sequence[str]
     rows: list[list[str]]
 
@@ -57,7 +57,7 @@ def _harmless_text(diff: ModelDiff) -> str:
     return f"Only {' and '.join(kind for kind in kinds if kinds[kind])} changed."
 
 
-def _changes(diff: ModelDiff) -> list[Section]:
+def _changes(diff: ModelDiff) -> list[ReportTable]:
     renamed = [
         [f"state of {r.variable}" if r.variable else r.kind, r.old, r.new]
         for r in diff.renamed
@@ -70,25 +70,25 @@ def _changes(diff: ModelDiff) -> list[Section]:
         for t in diff.titles
     ]
     return [
-        Section(["Renamed", "Old", "New"], renamed),
-        Section(
+        ReportTable(["Renamed", "Old", "New"], renamed),
+        ReportTable(
             ["Variable", "Old states", "New states"], _rows(diff.variables, ", ".join)
         ),
-        Section(["Arc from", "To", "Change"], arcs),
-        Section(
+        ReportTable(["Arc from", "To", "Change"], arcs),
+        ReportTable(
             ["Parameter", "Old", "New"], list(map(_parameter_row, diff.parameters))
         ),
-        Section(["Variable", "Old kind", "New kind"], _rows(diff.kinds, str)),
-        Section(["Variable", "Old bounds", "New bounds"], bounds),
-        Section(["Row", "Old", "New"], list(map(_table_row, diff.rows))),
-        Section(["Gate", "Cause", "Old", "New"], list(map(_gate_row, diff.causes))),
-        Section(["Decision", "Knew", "Knows"], _rows(diff.knows, ", ".join)),
-        Section(["Utility", "Old", "New"], list(map(_utility_row, diff.utilities))),
-        Section(["Title of", "Old", "New"], titles),
+        ReportTable(["Variable", "Old kind", "New kind"], _rows(diff.kinds, str)),
+        ReportTable(["Variable", "Old bounds", "New bounds"], bounds),
+        ReportTable(["Row", "Old", "New"], list(map(_table_row, diff.rows))),
+        ReportTable(["Gate", "Cause", "Old", "New"], list(map(_gate_row, diff.causes))),
+        ReportTable(["Decision", "Knew", "Knows"], _rows(diff.knows, ", ".join)),
+        ReportTable(["Utility", "Old", "New"], list(map(_utility_row, diff.utilities))),
+        ReportTable(["Title of", "Old", "New"], titles),
     ]
 
 
-def _moves(movement: Movement, top: int) -> list[Section]:
+def _moves(movement: Movement, top: int) -> list[ReportTable]:
     columns = ["Old", "New", "Change", "Factor"]
     further = "In a case" if movement.source == "cases" else "With one finding"
     impossible = [
@@ -96,9 +96,11 @@ def _moves(movement: Movement, top: int) -> list[Section]:
         for one in movement.impossible[:top]
     ]
     return [
-        Section(["Marginal", *columns], list(map(_move_row, movement.marginals[:top]))),
-        Section([further, *columns], list(map(_move_row, movement.conditional))),
-        Section(["Findings", "Impossible only in"], impossible),
+        ReportTable(
+            ["Marginal", *columns], list(map(_move_row, movement.marginals[:top]))
+        ),
+        ReportTable([further, *columns], list(map(_move_row, movement.conditional))),
+        ReportTable(["Findings", "Impossible only in"], impossible),
     ]
 
 

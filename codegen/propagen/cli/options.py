@@ -9,7 +9,7 @@ import click
 
 from propagen.errors import InputError
 from propagen.project.model_options import ModelOptions
-from propagen.readers.findings import Pair, read_pairs
+from propagen.readers.findings import NamedValue, read_pairs
 
 Command = Callable[..., None]
 
@@ -65,7 +65,7 @@ class FindingsFile(str):
     """The path of `--findings`, among the texts of `-e`."""
 
     @functools.cached_property
-    def pairs(self) -> list[Pair]:
+    def pairs(self) -> list[NamedValue]:
         """Read once, since the file may be a pipe."""
         return read_pairs(Path(self))
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 QUIET_SECONDS = 0.7
 
 
-class Progress:
+class ProgressBar:
     """In `with Progress() as progress:`, call `progress("stage")` as work goes on."""
 
     def __init__(self, shown: bool = True) -> None:

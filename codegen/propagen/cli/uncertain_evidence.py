@@ -11,10 +11,10 @@ from propagen.expressions.entries import to_entry
 from propagen.inference.question import Likelihoods
 from propagen.network.model import Network
 from propagen.runtime import Formula
-from propagen.tasks.query.request import Lottery
+from propagen.tasks.query.request import FormulaLottery
 
 
-def parse_lottery(texts: Iterable[str], network: Network) -> Lottery:
+def parse_lottery(texts: Iterable[str], network: Network) -> FormulaLottery:
     lottery = []
     for text in texts:
         with blaming(f"--lottery {text}"):

@@ -8,14 +8,17 @@ from propagen.errors import InputError, Place
 from propagen.evidence.findings import Finding, add_value, only_states, variable_named
 from propagen.evidence.text import GivenFindings, given_states
 from propagen.network.model import Network
-from propagen.readers.findings import Pair, read_pairs
+from propagen.readers.findings import NamedValue, read_pairs
 
 FileName = str | os.PathLike[str]
 FindingsFiles = FileName | Iterable[FileName]
 
 
 def add_pairs(
-    findings: dict[str, Finding], network: Network, pairs: Iterable[Pair], file: str
+    findings: dict[str, Finding],
+    network: Network,
+    pairs: Iterable[NamedValue],
+    file: str,
 ) -> None:
     try:
         for name, value in pairs:

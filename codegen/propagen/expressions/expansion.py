@@ -28,11 +28,11 @@ def expanded(text: str) -> Formula:
             raise InputError(
                 f"an exponent in {text[:80]!r} is not a whole number; {USE_A_FORMULA}"
             )
-    found = _evaluate(postfix, _leaves(postfix), _Budget().operations())
+    found = _evaluate(postfix, _leaves(postfix), _LimitedExpansion().operations())
     return Formula.from_terms(found.terms)
 
 
-class _Budget:
+class _LimitedExpansion:
     """The arithmetic of modules, with the checks that users' entries need."""
 
     def __init__(self) -> None:

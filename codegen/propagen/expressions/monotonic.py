@@ -14,7 +14,7 @@ from propagen.expressions.accuracy import rest_of_share
 from propagen.expressions.derivatives import derivative, times
 from propagen.expressions.intervals import Interval, enclose, quotient
 from propagen.expressions.shapes import (
-    Product,
+    UnorderedProduct,
     product_of,
     reshaped,
     without_total_rate,
@@ -53,6 +53,10 @@ class Enclosure:
             merged, self._products = _merged(expression)
             self._expression = reshaped(merged)
             self._other_form = without_total_rate(self._expression)
+            # Only the rest to 1 may have a known shape, as for (1 - exp(-x))/x.
+            rest = reshaped(call("subtract", ONE, merged))
+            if _repeats_a_name(self._other_form) and not _repeats_a_name(rest):
+                self._other_form = call("subtract", ONE, rest)
             if _repeats_a_name(self._expression):
                 self._fraction = _fraction(merged)
 
@@ -137,7 +141,7 @@ def _merged(expression: Expression) -> tuple[Expression, dict[str, Expression]]:
     return expression, products
 
 
-def _products_in(expression: Expression) -> Iterator[Product]:
+def _products_in(expression: Expression) -> Iterator[UnorderedProduct]:
     product = product_of(expression)
     yield product
     for factor in product.above + product.below:

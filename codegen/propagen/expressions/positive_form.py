@@ -14,9 +14,9 @@ from propagen.runtime import Formula, symbol
 
 # The factors' names, sorted, each as often as its exponent says.
 Monomial = tuple[str, ...]
-Polynomial = dict[Monomial, Fraction]
+SumOfProducts = dict[Monomial, Fraction]
 # A polynomial in some factors, whose coefficients are polynomials in the others.
-Split = dict[Monomial, Polynomial]
+Split = dict[Monomial, SumOfProducts]
 
 MAX_TERMS_VISITED = 300_000
 _ALWAYS_VISITED = 1_000
@@ -54,7 +54,7 @@ class PositiveForms:
 
     def find(
         self, polynomial: Formula, remainders: Mapping[str, Remainder]
-    ) -> Polynomial | None:
+    ) -> SumOfProducts | None:
         """An equal polynomial whose coefficients are positive, if one is found.
 
         No parameter may be negative. Each needs a remainder that holds it, and the
@@ -73,10 +73,10 @@ class PositiveForms:
             return None
 
     def _search(
-        self, polynomial: Polynomial, remainders: Mapping[str, Remainder]
-    ) -> Polynomial | None:
-        found: Polynomial = defaultdict(Fraction)
-        pending: list[tuple[Monomial, Polynomial]] = [((), polynomial)]
+        self, polynomial: SumOfProducts, remainders: Mapping[str, Remainder]
+    ) -> SumOfProducts | None:
+        found: SumOfProducts = defaultdict(Fraction)
+        pending: list[tuple[Monomial, SumOfProducts]] = [((), polynomial)]
         while pending:
             outer, part = pending.pop()
             negative = [monomial for monomial, size in part.items() if size < 0]
@@ -96,7 +96,7 @@ class PositiveForms:
             pending += [(_times(outer, m), rest) for m, rest in shortest.items()]
         return found
 
-    def _split(self, polynomial: Polynomial, remainder: Remainder) -> Split:
+    def _split(self, polynomial: SumOfProducts, remainder: Remainder) -> Split:
         """Multiplies terms by 1 until all have one degree in the remainder's factors."""
         by_degree: dict[int, list[tuple[Monomial, Monomial, Fraction]]] = {}
         for monomial, size in polynomial.items():
@@ -132,7 +132,7 @@ class PositiveForms:
             raise _TooCostly
 
 
-def _with_least_apart(split: Split, one: Polynomial) -> Split:
+def _with_least_apart(split: Split, one: SumOfProducts) -> Split:
     """If a coefficient is least in every term, it is written once and not in each.
 
     `3*p + 2*(1 - p)` becomes `2 + p`. Otherwise every split would double a long sum.
@@ -165,5 +165,5 @@ def _term_count(split: Split) -> int:
     return sum(map(len, split.values()))
 
 
-def _without_zeros(polynomial: Polynomial) -> Polynomial:
+def _without_zeros(polynomial: SumOfProducts) -> SumOfProducts:
     return {monomial: size for monomial, size in polynomial.items() if size}

@@ -20,7 +20,7 @@ from propagen.expressions.tree import (
 )
 
 
-class Product(NamedTuple):
+class UnorderedProduct(NamedTuple):
     """Equal for products that differ only in their order, or in where the sign is."""
 
     sign: int
@@ -82,7 +82,7 @@ def _difference(left: Expression, right: Expression) -> Expression | None:
 
 
 def _with_exposure(
-    left: Expression, taken: Product, exponent: Expression
+    left: Expression, taken: UnorderedProduct, exponent: Expression
 ) -> Expression | None:
     """`left` minus a product that holds exp(-x), or that minus 1."""
     x, survival = negated(exponent), call("exp", exponent)
@@ -105,21 +105,21 @@ def _with_exposure(
     return None
 
 
-def product_of(expression: Expression) -> Product:
+def product_of(expression: Expression) -> UnorderedProduct:
     ordered = functools.partial(sorted, key=repr)
     match expression:
         case Constant(1):
-            return Product(1, [], [])
+            return UnorderedProduct(1, [], [])
         case Call("negate", (x,)):
             sign, above, below = product_of(x)
-            return Product(-sign, above, below)
+            return UnorderedProduct(-sign, above, below)
         case Call("multiply" | "divide", (x, y)):
             first, (sign, above, below) = product_of(x), product_of(y)
             if expression.operation == "divide":
                 above, below = below, above
-            return Product(
+            return UnorderedProduct(
                 first.sign * sign,
                 ordered(first.above + above),
                 ordered(first.below + below),
             )
-    return Product(1, [expression], [])
+    return UnorderedProduct(1, [expression], [])

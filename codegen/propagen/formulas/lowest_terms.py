@@ -18,8 +18,8 @@ from sympy.polys.rings import ring
 from propagen.notes import note
 from propagen.runtime import Formula
 
-Monomial = tuple[tuple[str, int], ...]
-Polynomial = dict[Monomial, int]
+NamedPowers = tuple[tuple[str, int], ...]
+IntegerPolynomial = dict[NamedPowers, int]
 
 MAX_DEGREE = 1_000
 # SymPy packs a polynomial, with all its absent terms, into one integer.
@@ -29,7 +29,7 @@ MAX_PACKED_BITS = 600_000
 _PRIME = 2**89 - 1
 
 
-class _TooCostly(Exception):
+class _CancellingTooCostly(Exception):
     pass
 
 
@@ -42,21 +42,21 @@ def lowest_terms(formula: Any) -> Formula:
     top, bottom = _without_common_monomial(top, bottom)
     try:
         top, bottom = _cancelled(top, bottom)
-    except (_TooCostly, HeuristicGCDFailed):
+    except (_CancellingTooCostly, HeuristicGCDFailed):
         note("a formula is too large to bring to lowest terms; it is still exact")
     return Formula.from_terms(top) / Formula.from_terms(bottom)
 
 
 def _without_common_monomial(
-    top: Polynomial, bottom: Polynomial
-) -> tuple[Polynomial, Polynomial]:
+    top: IntegerPolynomial, bottom: IntegerPolynomial
+) -> tuple[IntegerPolynomial, IntegerPolynomial]:
     shared = dict(next(iter(bottom)))
     for monomial in (*top, *bottom):
         shared = {name: min(n, shared[name]) for name, n in monomial if name in shared}
         if not shared:
             return top, bottom
 
-    def divided(monomial: Monomial) -> Monomial:
+    def divided(monomial: NamedPowers) -> NamedPowers:
         lowered = ((name, n - shared.get(name, 0)) for name, n in monomial)
         return tuple(power for power in lowered if power[1])
 
@@ -64,7 +64,9 @@ def _without_common_monomial(
     return top, bottom
 
 
-def _cancelled(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial]:
+def _cancelled(
+    top: IntegerPolynomial, bottom: IntegerPolynomial
+) -> tuple[IntegerPolynomial, IntegerPolynomial]:
     above, below = _degrees(top), _degrees(bottom)
     common = _common_factor_degrees(top, bottom)
     idle = [name for name in common if common[name] == above[name] == below[name]]
@@ -79,16 +81,18 @@ def _cancelled(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynom
     return _divided_by_gcd(top, bottom, common) if common else (top, bottom)
 
 
-def _degrees(polynomial: Polynomial) -> dict[str, int]:
+def _degrees(polynomial: IntegerPolynomial) -> dict[str, int]:
     return dict(sorted({power for monomial in polynomial for power in monomial}))
 
 
-def _common_factor_degrees(top: Polynomial, bottom: Polynomial) -> dict[str, int]:
+def _common_factor_degrees(
+    top: IntegerPolynomial, bottom: IntegerPolynomial
+) -> dict[str, int]:
     """The degree of the gcd in each parameter that it holds."""
     above, below = _degrees(top), _degrees(bottom)
     shared = sorted(above.keys() & below.keys())
     if any(max(above[name], below[name]) > MAX_DEGREE for name in shared):
-        raise _TooCostly
+        raise _CancellingTooCostly
     generator = random.Random(0)
     point = {name: generator.randrange(1, _PRIME) for name in above | below}
     tops, bottoms = _images(top, point), _images(bottom, point)
@@ -96,7 +100,9 @@ def _common_factor_degrees(top: Polynomial, bottom: Polynomial) -> dict[str, int
     return {name: degree for name, degree in found.items() if degree > 0}
 
 
-def _images(polynomial: Polynomial, point: dict[str, int]) -> dict[str, list[int]]:
+def _images(
+    polynomial: IntegerPolynomial, point: dict[str, int]
+) -> dict[str, list[int]]:
     """For each parameter, the polynomial in t got by multiplying its value by t."""
     images = {name: [0] * (n + 1) for name, n in _degrees(polynomial).items()}
     total = 0
@@ -114,7 +120,9 @@ def _images(polynomial: Polynomial, point: dict[str, int]) -> dict[str, list[int
     }
 
 
-def _coefficient(polynomial: Polynomial, power: tuple[str, int]) -> Polynomial:
+def _coefficient(
+    polynomial: IntegerPolynomial, power: tuple[str, int]
+) -> IntegerPolynomial:
     return {
         tuple(other for other in monomial if other != power): value
         for monomial, value in polynomial.items()
@@ -123,15 +131,15 @@ def _coefficient(polynomial: Polynomial, power: tuple[str, int]) -> Polynomial:
 
 
 def _divided_by_gcd(
-    top: Polynomial, bottom: Polynomial, degrees: dict[str, int]
-) -> tuple[Polynomial, Polynomial]:
+    top: IntegerPolynomial, bottom: IntegerPolynomial, degrees: dict[str, int]
+) -> tuple[IntegerPolynomial, IntegerPolynomial]:
     """The gcd holds only these parameters, so it is the gcd of the parts in them."""
     names = list(degrees)
     above, below = _degrees(top), _degrees(bottom)
     dense = math.prod(1 + max(above.get(n, 0), below.get(n, 0)) for n in names)
     bits = max(value.bit_length() for part in (top, bottom) for value in part.values())
     if dense > MAX_DENSE_TERMS or dense * bits > MAX_PACKED_BITS:
-        raise _TooCostly
+        raise _CancellingTooCostly
     tops, bottoms = _parts(top, names), _parts(bottom, names)
     divisor, *others = sorted([*tops.values(), *bottoms.values()], key=len)
     for part in others:
@@ -150,9 +158,9 @@ def _divided_by_gcd(
     return top, bottom
 
 
-def _parts(polynomial: Polynomial, names: list[str]) -> dict[Monomial, Any]:
+def _parts(polynomial: IntegerPolynomial, names: list[str]) -> dict[NamedPowers, Any]:
     """SymPy polynomials in `names`, under the monomials in the other parameters."""
-    parts: dict[Monomial, dict[tuple[int, ...], int]] = defaultdict(dict)
+    parts: dict[NamedPowers, dict[tuple[int, ...], int]] = defaultdict(dict)
     for monomial, value in polynomial.items():
         rest = dict(monomial)
         exponents = tuple(rest.pop(name, 0) for name in names)

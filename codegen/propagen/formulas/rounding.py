@@ -13,9 +13,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from propagen.expressions.positive_form import (
-    Polynomial,
     PositiveForms,
     Remainder,
+    SumOfProducts,
 )
 from propagen.network.parts import Parameter
 from propagen.runtime import Formula, polynomial_text
@@ -123,7 +123,7 @@ def _tightness(remainder: Remainder) -> Fraction:
 
 
 def _rounded_text(
-    top: Polynomial, bottom: Polynomial, names: Collection[str]
+    top: SumOfProducts, bottom: SumOfProducts, names: Collection[str]
 ) -> FormulaText | None:
     unit = max(bottom.values())
     sizes = [size / unit for size in (*top.values(), *bottom.values())]
@@ -143,7 +143,7 @@ def _in_python(text: str, names: Collection[str]) -> str:
     return text
 
 
-def _sum_text(polynomial: Polynomial, unit: Fraction) -> str:
+def _sum_text(polynomial: SumOfProducts, unit: Fraction) -> str:
     terms = []
     for monomial in sorted(polynomial, key=lambda monomial: (len(monomial), monomial)):
         parameters_first = sorted(monomial, key=lambda factor: factor.startswith("("))

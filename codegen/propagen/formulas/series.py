@@ -46,7 +46,7 @@ class Series(NamedTuple):
         return common
 
 
-class Budget:
+class SeriesBudget:
     """Refuses work before it takes too much time or memory."""
 
     def __init__(self) -> None:
@@ -64,7 +64,7 @@ class Budget:
 
 
 def sum_of_products(
-    pairs: Iterable[tuple[Series, Series]], order: int, budget: Budget
+    pairs: Iterable[tuple[Series, Series]], order: int, budget: SeriesBudget
 ) -> Series:
     """It keeps the terms up to the order, and its lowest ones unless they cancel."""
     factors = list(pairs)
@@ -91,7 +91,7 @@ def sum_of_products(
 
 
 def _add_product(
-    total: SeriesTerms, left: SeriesTerms, right: SeriesTerms, budget: Budget
+    total: SeriesTerms, left: SeriesTerms, right: SeriesTerms, budget: SeriesBudget
 ) -> None:
     budget.spend(products=len(left) * len(right))
     for one, one_size in left.items():

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from propagen.errors import InputError
 from propagen.expressions.computation import Computation
 from propagen.expressions.entries import entry_tree, readable_text
-from propagen.formulas.series import Budget, Series, SeriesTerms, sum_of_products
+from propagen.formulas.series import Series, SeriesBudget, SeriesTerms, sum_of_products
 from propagen.formulas.substitution import substituted
 from propagen.inference.engine import Factor, Route
 from propagen.network.model import Network
@@ -33,7 +33,7 @@ class _Sparse(NamedTuple):
     """An algebra whose factors map joint states to entries, and leave zeros out."""
 
     add_products: Callable[[list[tuple[Any, Any]]], Any]
-    budget: Budget
+    budget: SeriesBudget
 
     def multiply(self, left: Factor, right: Factor, kept: tuple[Any, ...]) -> Factor:
         joined = (*left.scope, *right.scope)
@@ -54,7 +54,7 @@ class _Sparse(NamedTuple):
         return Factor(scope, {s: self.add_products(one) for s, one in pairs.items()})
 
 
-class _Product(NamedTuple):
+class _SeriesProduct(NamedTuple):
     """Tables of series, and the route to their product."""
 
     tables: list[Factor]
@@ -80,7 +80,7 @@ class Truncation:
         self._evidence, self._likelihoods = evidence, likelihoods
         self._observed = [*evidence, *likelihoods]
         self._tables: dict[str, Factor] = {}
-        self._budget = Budget()
+        self._budget = SeriesBudget()
         for name, weights in likelihoods.items():
             if min(weights.values()) < 0:
                 raise InputError(f"a likelihood of {name} is negative")
@@ -107,7 +107,9 @@ class Truncation:
     def _part(self, names: list[str]) -> Network:
         return self._network.ancestral(names).unfolded(names)
 
-    def _product(self, part: Network, names: Iterable[str], kept: Labels) -> _Product:
+    def _product(
+        self, part: Network, names: Iterable[str], kept: Labels
+    ) -> _SeriesProduct:
         tables = []
         for name in names:
             # The tables of gates differ from part to part.
@@ -116,10 +118,10 @@ class Truncation:
             tables.append(self._tables[name])
         sizes = {name: len(one.states) for name, one in part.variables.items()}
         scopes = [table.scope for table in tables]
-        return _Product(tables, Route.planned(scopes, sizes, kept, _RUNS))
+        return _SeriesProduct(tables, Route.planned(scopes, sizes, kept, _RUNS))
 
     def _weights(
-        self, product: _Product, order: int
+        self, product: _SeriesProduct, order: int
     ) -> tuple[dict[Labels, Series], Series]:
         """The probability of each state with the evidence, and their sum."""
         while True:
@@ -134,7 +136,7 @@ class Truncation:
             # The lowest terms cancelled, and the next ones were dropped.
             order = 2 * order + 1
 
-    def _divisor(self, product: _Product) -> Counter[str]:
+    def _divisor(self, product: _SeriesProduct) -> Counter[str]:
         """A monomial that divides every entry of the product."""
         divisors = self._run(
             product,
@@ -147,7 +149,7 @@ class Truncation:
 
     def _run(
         self,
-        product: _Product,
+        product: _SeriesProduct,
         convert: Callable[[Series], Any],
         add_products: Callable[[list[tuple[Any, Any]]], Any],
     ) -> dict[Labels, Any]:

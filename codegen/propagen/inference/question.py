@@ -19,6 +19,8 @@ from propagen.text.names import natural_order
 # For each variable, the weight of each of its states.
 Likelihoods = Mapping[str, Mapping[str, Fraction]]
 
+FloatMarginals = dict[str, dict[str, float]]
+
 
 def chosen_variables(network: Network, texts: Iterable[str] | None) -> list[str]:
     """Each text holds names or patterns, with commas between them. None means all."""

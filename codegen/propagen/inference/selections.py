@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from propagen.inference.engine import Algebra, Factor
+from propagen.inference.engine import Factor, NumericAlgebra
 from propagen.inference.engine.algebras import Axes
+from propagen.inference.parametric.arrays import Indices
 from propagen.network.parts import Variable
 from propagen.network.unfolding import Branching
 from propagen.templates.python.algebras.wide import _ZERO_EXPONENT, _narrow, _widen
-
-Indices = NDArray[np.intp]
 
 
 class Selection:
@@ -56,7 +55,7 @@ def selection(variable: Variable, origin: Branching) -> Factor:
 class Selecting:
     """Multiplies as an algebra does, and takes selections too."""
 
-    def __init__(self, algebra: Algebra) -> None:
+    def __init__(self, algebra: NumericAlgebra) -> None:
         self._algebra = algebra
 
     def multiply(self, left: Factor, right: Factor, kept: Axes) -> Factor:

@@ -10,7 +10,7 @@ from propagen.expressions.entries import to_number
 from propagen.network.model import Network
 from propagen.runtime import unknown_name
 
-Values = Mapping[str, Fraction]
+ExactValues = Mapping[str, Fraction]
 
 
 def checked_values(
@@ -44,7 +44,7 @@ def defaults(network: Network) -> dict[str, Fraction]:
 
 
 def with_defaults(
-    network: Network, settings: Values, needed: Iterable[str] = ()
+    network: Network, settings: ExactValues, needed: Iterable[str] = ()
 ) -> dict[str, Fraction]:
     """The settings, and the other defaults. Each of `needed` must be among them."""
     values = defaults(network) | dict(settings)

@@ -40,7 +40,7 @@ _SIGNS = str.maketrans(
 _UNIT = re.compile(r"(?<=[0-9+\])\[]) ?((?:[^\W\d]|[%°/])++)$")
 
 
-class _End(NamedTuple):
+class _IntervalEnd(NamedTuple):
     number: float
     # None where the label does not say, as in `5-12`.
     is_included: bool | None
@@ -48,8 +48,8 @@ class _End(NamedTuple):
 
 @dataclasses.dataclass
 class _Span:
-    low: _End
-    high: _End
+    low: _IntervalEnd
+    high: _IntervalEnd
 
     @property
     def numbers(self) -> tuple[float, float]:
@@ -108,8 +108,8 @@ def intervals_between(levels: Sequence[str]) -> Labels:
     top = max(numbers, default=0)
     spans = (
         _Span(
-            _End(low, low == high or low not in points),
-            _End(high, low == high or (high == top and high not in points)),
+            _IntervalEnd(low, low == high or low not in points),
+            _IntervalEnd(high, low == high or (high == top and high not in points)),
         )
         for low, high in pairs
     )
@@ -132,25 +132,27 @@ def _span(text: str) -> _Span | None:
         if found := pattern.fullmatch(text):
             text = brackets.format(found[1])
     if found := _BRACKETED.fullmatch(text):
-        low = _End(float(found[2]), found[1] == "[")
-        high = _End(float(found[3]), found[4] == "]")
+        low = _IntervalEnd(float(found[2]), found[1] == "[")
+        high = _IntervalEnd(float(found[3]), found[4] == "]")
     elif found := _RANGE.fullmatch(text):
-        low, high = _End(float(found[1]), None), _End(float(found[2]), None)
+        low, high = _IntervalEnd(float(found[1]), None), _IntervalEnd(
+            float(found[2]), None
+        )
     elif found := _AND_UP.fullmatch(text):
-        low, high = _End(float(found[1]), None), _End(math.inf, False)
+        low, high = _IntervalEnd(float(found[1]), None), _IntervalEnd(math.inf, False)
     elif _POINT.fullmatch(text):
-        low = high = _End(float(text), True)
+        low = high = _IntervalEnd(float(text), True)
     else:
         return None
     is_point = low.number == high.number and _may_hold(low) and _may_hold(high)
     return _Span(low, high) if low.number < high.number or is_point else None
 
 
-def _may_hold(end: _End) -> bool:
+def _may_hold(end: _IntervalEnd) -> bool:
     return end.is_included is not False and math.isfinite(end.number)
 
 
-def _settled(end: _End, claimed: set[float]) -> _End:
+def _settled(end: _IntervalEnd, claimed: set[float]) -> _IntervalEnd:
     """`5-12` does not hold 12 beside `>=12`."""
     is_taken = end.is_included is None and end.number in claimed
-    return _End(end.number, False) if is_taken else end
+    return _IntervalEnd(end.number, False) if is_taken else end

@@ -14,11 +14,11 @@ from propagen.network.gates import ALONE, LEAK, GateVariable
 from propagen.network.parts import Labels, Variable
 from propagen.runtime import match_label, unknown_name
 
-States = Mapping[str, Sequence[str]]
+StatesByVariable = Mapping[str, Sequence[str]]
 Item = TypeVar("Item")
 
 
-def parse_finding(text: str, states: States) -> tuple[str, str]:
+def parse_finding(text: str, states: StatesByVariable) -> tuple[str, str]:
     """`X=x` as a variable and one of its states."""
     ways = splits(text, "=")
     if not ways:
@@ -35,7 +35,7 @@ def parse_finding(text: str, states: States) -> tuple[str, str]:
     raise InputError(errors[0])
 
 
-def parse_findings(text: str, states: States) -> dict[str, str]:
+def parse_findings(text: str, states: StatesByVariable) -> dict[str, str]:
     """`X=x, Y=y` as a mapping."""
     findings: dict[str, str] = {}
     for name, state in items_in(text, ",", lambda one: parse_finding(one, states)):
@@ -45,7 +45,7 @@ def parse_findings(text: str, states: States) -> dict[str, str]:
     return findings
 
 
-def states_in(variables: Mapping[str, Variable]) -> States:
+def states_in(variables: Mapping[str, Variable]) -> StatesByVariable:
     return {name: variable.states for name, variable in variables.items()}
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from propagen.errors import InputError, Place
 from propagen.pictures.image_marks import marked_png, marked_svg
 from propagen.saving.marker import MARKER
-from propagen.tasks.explain.explanation import Explanation
+from propagen.tasks.explain.explanation import PlanExplanation
 from propagen.text.names import abridged, printable
 
 KINDS = {".dot": "dot", ".gv": "dot", ".svg": "svg", ".png": "png"}
@@ -23,7 +23,7 @@ _INSTEAD = "write a .dot file instead"
 
 
 def picture(
-    explanation: Explanation, path: Path, panels: Sequence[str] = PANELS
+    explanation: PlanExplanation, path: Path, panels: Sequence[str] = PANELS
 ) -> bytes:
     """The content of a DOT, SVG or PNG file, as the path's ending says."""
     place = Place(str(path))
@@ -43,7 +43,7 @@ def picture(
     return marked_svg(image) if kind == "svg" else marked_png(image)
 
 
-def _graph(explanation: Explanation, panels: Sequence[str]) -> Iterator[str]:
+def _graph(explanation: PlanExplanation, panels: Sequence[str]) -> Iterator[str]:
     yield "digraph {"
     yield '  graph [fontname="Helvetica", labelloc=t, nodesep=0.35, pad=0.2]'
     yield '  node [fontname="Helvetica", fontsize=12, style=filled, fillcolor=white]'
@@ -64,7 +64,7 @@ def _graph(explanation: Explanation, panels: Sequence[str]) -> Iterator[str]:
     yield "}"
 
 
-def _network(explanation: Explanation) -> Iterator[str]:
+def _network(explanation: PlanExplanation) -> Iterator[str]:
     variables = explanation.plan.source.variables
     nodes = {name: f"variable_{index}" for index, name in enumerate(variables)}
     for name, variable in variables.items():
@@ -80,7 +80,7 @@ def _network(explanation: Explanation) -> Iterator[str]:
             yield from (f"{nodes[one]} -> utility_{index}" for one in utility.parents)
 
 
-def _clique_tree(explanation: Explanation) -> Iterator[str]:
+def _clique_tree(explanation: PlanExplanation) -> Iterator[str]:
     for clique in explanation.cliques:
         look = _look(textwrap.wrap(", ".join(clique.variables), 36), clique.parameters)
         yield f'clique_{clique.name} [shape=box, style="filled,rounded", {look}]'

@@ -6,7 +6,7 @@ import networkx as nx
 from networkx.utils import UnionFind
 
 from propagen.identifiers import UniqueNames, identifier
-from propagen.planner.pairing import Pairing, Scope
+from propagen.planner.pairing import Pairing, VariableSet
 from propagen.planner.plan import Pair, Potential, Product, Received, operands
 
 # A clique with more neighbours is split, so that its messages share their products.
@@ -25,7 +25,7 @@ class CliqueDraft:
     """
 
     name: str
-    variables: Scope
+    variables: VariableSet
     parent: str | None
     # One of its variables, which its parent lacks if there is such a one.
     own: str
@@ -33,7 +33,7 @@ class CliqueDraft:
     inside: Product = field(init=False)
 
 
-def clique_name(variables: Scope, own: str, names: UniqueNames) -> str:
+def clique_name(variables: VariableSet, own: str, names: UniqueNames) -> str:
     """All its variables where that is short, and otherwise one that it sums out."""
     spelt = "_".join(map(identifier, sorted(variables)))
     return names.claim(spelt if 0 < len(spelt) <= _LONGEST_NAME else identifier(own))
@@ -79,7 +79,7 @@ def group_into_cliques(pairing: Pairing, names: UniqueNames) -> dict[str, Clique
 
 def _merge(
     tree: "nx.DiGraph[int]", pairing: Pairing
-) -> tuple["UnionFind[int]", dict[int, Scope]]:
+) -> tuple["UnionFind[int]", dict[int, VariableSet]]:
     groups: UnionFind[int] = UnionFind()
     variables = {node: pairing.cluster(node) for node in tree}
     degrees = {node: len(tree.pred[node]) + len(tree.succ[node]) for node in tree}

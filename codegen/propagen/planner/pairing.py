@@ -11,7 +11,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-Scope = frozenset[str]
+VariableSet = frozenset[str]
 
 # Storing and rearranging one entry of a message takes about this many multiplications.
 ENTRY_COST = 6
@@ -21,7 +21,7 @@ _FEW_FACTORS = 8
 _HEAT = 4.0
 
 
-def numbered(scopes: Iterable[Iterable[str]]) -> dict[str, Scope]:
+def numbered(scopes: Iterable[Iterable[str]]) -> dict[str, VariableSet]:
     """Names for tables that keep them in order, since a tree sorts its tables by name."""
     return {f"{at:09}": frozenset(scope) for at, scope in enumerate(scopes)}
 
@@ -36,13 +36,13 @@ class Pairing:
 
     def __init__(
         self,
-        families: Mapping[str, Scope],
+        families: Mapping[str, VariableSet],
         sizes: Mapping[str, int],
         order: Iterable[str],
     ) -> None:
         self.tables = sorted(families)
         self.children: dict[int, tuple[int, int]] = {}
-        self.scopes: list[Scope] = []
+        self.scopes: list[VariableSet] = []
         self._size_of = sizes.__getitem__
         self._families = families
         self._mentions = Counter(
@@ -59,17 +59,17 @@ class Pairing:
         inner = {child for pair in self.children.values() for child in pair}
         self.roots = [node for node in range(len(self.scopes)) if node not in inner]
 
-    def family(self, table: str) -> Scope:
+    def family(self, table: str) -> VariableSet:
         return self._families[table]
 
-    def cluster(self, node: int) -> Scope:
+    def cluster(self, node: int) -> VariableSet:
         """The variables that the node's multiplication runs over."""
         if node not in self.children:
             return self.family(self.tables[node])
         left, right = self.children[node]
         return self.scopes[left] | self.scopes[right]
 
-    def largest_cluster(self) -> Scope:
+    def largest_cluster(self) -> VariableSet:
         return max(map(self.cluster, range(len(self.scopes))), key=self.size)
 
     def size(self, scope: Iterable[str]) -> int:

@@ -11,7 +11,6 @@ from propagen.network.model import Network
 from propagen.network.narrowing import needed_part
 from propagen.planner import limits
 from propagen.planner.clique_tree import group_into_cliques
-from propagen.planner.diagram import unfolded_for
 from propagen.planner.plan import (
     Clique,
     Cost,
@@ -25,15 +24,16 @@ from propagen.planner.plan import (
     operands,
 )
 from propagen.planner.schedule import Schedule
-from propagen.planner.search import Progress, cheapest_pairing, quick_pairing
+from propagen.planner.search import cheapest_pairing, quick_pairing
 from propagen.planner.steps import Lowering
+from propagen.progress import Progress, quiet
 
 
 def make_plan(
     network: Network,
     targets: Iterable[str] | None = None,
     observables: Iterable[str] | None = None,
-    progress: Progress = lambda stage: None,
+    progress: Progress = quiet,
     runs: int | None = None,
     given: Mapping[str, str] | None = None,
     diagrams: bool = False,
@@ -50,7 +50,13 @@ def make_plan(
         raise InputError("a module needs at least one target")
     kept = [*asked, *observed, *(given or ())]
     source = needed_part(network, kept)
-    network = unfolded_for(source, kept, runs) if diagrams else source.unfolded(kept)
+    if diagrams and source.gates:
+        # Imported here, since it needs NumPy.
+        from propagen.planner.diagram import unfolded_for
+
+        network = unfolded_for(source, kept, runs)
+    else:
+        network = source.unfolded(kept)
     arcs = arc_graph(network)
     sizes = {name: len(variable.states) for name, variable in network.variables.items()}
     families = {name: frozenset({name, *arcs.pred[name]}) for name in arcs}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from propagen.identifiers import UniqueNames
 from propagen.planner.clique_tree import CliqueDraft, clique_name
-from propagen.planner.pairing import Scope
+from propagen.planner.pairing import VariableSet
 from propagen.planner.plan import (
     Fan,
     FanProduct,
@@ -34,7 +34,7 @@ class Schedule:
     def __init__(
         self,
         drafts: dict[str, CliqueDraft],
-        families: Mapping[str, Scope],
+        families: Mapping[str, VariableSet],
         sizes: Mapping[str, int],
     ) -> None:
         self.drafts = drafts
@@ -176,7 +176,7 @@ class Schedule:
             inward=target == draft.parent,
         )
 
-    def _scope(self, product: Product | None) -> Scope:
+    def _scope(self, product: Product | None) -> VariableSet:
         if product is None:
             return frozenset()
         if isinstance(product, Pair):

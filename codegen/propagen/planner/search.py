@@ -1,21 +1,20 @@
 """The search for a cheap tree. Its effort depends on the network, never on a clock."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from propagen.planner import limits
-from propagen.planner.pairing import Pairing, Scope
+from propagen.planner.pairing import Pairing, VariableSet
 from propagen.planner.triangulation import (
     HEURISTICS,
-    Graph,
-    Sizes,
+    Neighbours,
+    StateCounts,
     by_fewest_neighbours,
     eliminate,
     moral_graph,
     sweep,
 )
-
-Progress = Callable[[str], None]
+from propagen.progress import Progress
 
 # Below this cost a query's time is overhead, and a plain search keeps diffs local.
 _WORTH_ANNEALING = 15_000
@@ -37,12 +36,12 @@ _PAST_SAVING = 1_000_000 * COST_PER_SECOND
 
 
 class _Hopeless(Exception):
-    def __init__(self, clique: Scope, size: int) -> None:
+    def __init__(self, clique: VariableSet, size: int) -> None:
         self.clique, self.size = clique, size
 
 
 def cheapest_pairing(
-    families: Mapping[str, Scope], sizes: Sizes, progress: Progress
+    families: Mapping[str, VariableSet], sizes: StateCounts, progress: Progress
 ) -> Pairing:
     """For a plan that is kept."""
     moral = moral_graph(families.values())
@@ -78,7 +77,10 @@ def cheapest_pairing(
 
 
 def quick_pairing(
-    families: Mapping[str, Scope], sizes: Sizes, progress: Progress, runs: int = 1
+    families: Mapping[str, VariableSet],
+    sizes: StateCounts,
+    progress: Progress,
+    runs: int = 1,
 ) -> Pairing:
     """Searches for no longer than about half of what the runs would then take."""
     progress("planning")
@@ -118,7 +120,7 @@ def quick_pairing(
     return best
 
 
-def _refuse_at_a_glance(moral: Graph, sizes: Sizes) -> None:
+def _refuse_at_a_glance(moral: Neighbours, sizes: StateCounts) -> None:
     """On a large graph, a careful heuristic takes long to fail. None halves a width."""
     if len(moral) > _LARGE_GRAPH:
         for _, clique in by_fewest_neighbours(moral):
@@ -127,7 +129,7 @@ def _refuse_at_a_glance(moral: Graph, sizes: Sizes) -> None:
                 limits.check_clique(clique, size)
 
 
-def _order(cliques: Iterable[tuple[str, Scope]], sizes: Sizes) -> list[str]:
+def _order(cliques: Iterable[tuple[str, VariableSet]], sizes: StateCounts) -> list[str]:
     order: list[str] = []
     for name, clique in cliques:
         size = math.prod(map(sizes.__getitem__, clique))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from propagen.identifiers import UniqueNames, identifier
 from propagen.network.model import Network
-from propagen.planner.pairing import Scope
+from propagen.planner.pairing import VariableSet
 from propagen.planner.plan import (
     Clique,
     Fan,
@@ -50,12 +50,12 @@ class Lowering:
         self.steps: list[Step] = []
         self._cliques = {clique.name: clique for clique in cliques}
         self._fans = {fan.variable: fan for fan in fans}
-        self._scopes: dict[Source, Scope] = {
+        self._scopes: dict[Source, VariableSet] = {
             Table(name): frozenset(table_variables(network, name))
             for name in network.variables
         }
         self._depths: dict[Source, int] = {}
-        self._made: dict[tuple[frozenset[Source], Scope], str] = {}
+        self._made: dict[tuple[frozenset[Source], VariableSet], str] = {}
         self._sent: dict[Received, Source] = {}
         self._fan_trees: dict[str, FanTree] = {}
         self._names = UniqueNames()
@@ -96,7 +96,7 @@ class Lowering:
             sums[step] = step
         FanTree(self, sums, frozenset(), "total")  # This multiplies them.
 
-    def multiply(self, operands: Sequence[Source], kept: Scope, name: str) -> str:
+    def multiply(self, operands: Sequence[Source], kept: VariableSet, name: str) -> str:
         """One step. Without a name, it is numbered within its clique."""
         key = frozenset(operands), kept
         if key not in self._made:
@@ -146,7 +146,7 @@ class Lowering:
     def _label(self, clique: str) -> str:
         return self._cliques[clique].label
 
-    def _variables(self, factors: Factors) -> Scope:
+    def _variables(self, factors: Factors) -> VariableSet:
         if isinstance(factors, Multiplication):
             return self._variables(factors.left) | self._variables(factors.right)
         return self._scopes[factors]
@@ -171,7 +171,7 @@ class FanTree:
         self,
         lowering: Lowering,
         sent: Mapping[str, Source],
-        scope: Scope,
+        scope: VariableSet,
         name: str = "",
     ) -> None:
         self._lowering, self._scope, self._members = lowering, scope, sent.keys()

@@ -4,9 +4,9 @@ import heapq
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-Sizes = Mapping[str, int]
+StateCounts = Mapping[str, int]
 # The neighbours of each variable.
-Graph = Mapping[str, set[str]]
+Neighbours = Mapping[str, set[str]]
 # Takes the fill-in's edge count and weight, and the clique's size. Lowest goes first.
 Heuristic = Callable[[int, int, int], tuple[int, ...]]
 
@@ -22,7 +22,7 @@ HEURISTICS: dict[str, Heuristic] = {
 _HUB_DEGREE = 48
 
 
-def moral_graph(families: Iterable[frozenset[str]]) -> Graph:
+def moral_graph(families: Iterable[frozenset[str]]) -> Neighbours:
     graph: dict[str, set[str]] = {}
     for family in families:
         for name in family:
@@ -30,7 +30,7 @@ def moral_graph(families: Iterable[frozenset[str]]) -> Graph:
     return graph
 
 
-def connected_parts(graph: Graph) -> Iterator[list[str]]:
+def connected_parts(graph: Neighbours) -> Iterator[list[str]]:
     seen: set[str] = set()
     for name in sorted(graph):
         if name not in seen:
@@ -39,7 +39,7 @@ def connected_parts(graph: Graph) -> Iterator[list[str]]:
             yield part
 
 
-def sweep(moral: Graph) -> Iterator[tuple[str, frozenset[str]]]:
+def sweep(moral: Neighbours) -> Iterator[tuple[str, frozenset[str]]]:
     """As `eliminate`, with one front that moves from end to end, which suits lattices."""
     for part in connected_parts(moral):
         order = _by_distance(moral, _by_distance(moral, part[-1])[-1])
@@ -53,7 +53,7 @@ def sweep(moral: Graph) -> Iterator[tuple[str, frozenset[str]]]:
             front.remove(name)
 
 
-def by_fewest_neighbours(moral: Graph) -> Iterator[tuple[str, frozenset[str]]]:
+def by_fewest_neighbours(moral: Neighbours) -> Iterator[tuple[str, frozenset[str]]]:
     """As `eliminate`, and far quicker, but with somewhat larger cliques."""
     neighbours = {name: set(moral[name]) for name in moral}
     heap = sorted((len(around), name) for name, around in neighbours.items())
@@ -68,7 +68,7 @@ def by_fewest_neighbours(moral: Graph) -> Iterator[tuple[str, frozenset[str]]]:
                 heapq.heappush(heap, (len(neighbours[one]), one))
 
 
-def _by_distance(graph: Graph, start: str) -> list[str]:
+def _by_distance(graph: Neighbours, start: str) -> list[str]:
     order, seen = [start], {start}
     for name in order:
         order += sorted(graph[name] - seen)
@@ -77,7 +77,7 @@ def _by_distance(graph: Graph, start: str) -> list[str]:
 
 
 def eliminate(
-    moral: Graph, sizes: Sizes, heuristic: Heuristic
+    moral: Neighbours, sizes: StateCounts, heuristic: Heuristic
 ) -> Iterator[tuple[str, frozenset[str]]]:
     """Each variable in turn, with the clique that its elimination makes."""
     neighbours = {name: set(moral[name]) for name in moral}

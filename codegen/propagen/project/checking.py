@@ -2,11 +2,12 @@
 
 import dataclasses
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from propagen.errors import InputError, Place
+from propagen.progress import Progress, quiet
 from propagen.project.modules import Module, build_all
 from propagen.project.project_file import read_project
 from propagen.project.staleness import Differences, compare_with_disk
@@ -25,7 +26,7 @@ def check(project: str | os.PathLike[str] | None = None) -> dict[str, Any]:
 
 
 def differences_in(
-    modules: Sequence[Module], progress: Callable[[str], None] = lambda stage: None
+    modules: Sequence[Module], progress: Progress = quiet
 ) -> Differences:
     files = build_all(modules, progress)
     return compare_with_disk({path: built.text for path, built in files.items()})

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from propagen.evidence.text import GivenFindings
 from propagen.generation import plan_for, render
 from propagen.planner.limits import PlanTooLarge
 from propagen.planner.plan import Plan
+from propagen.progress import Progress
 from propagen.project.model_options import ModelOptions
 from propagen.project.support_file import dotted_name
 from propagen.readers.files import FORMATS
@@ -70,9 +71,7 @@ class Built(NamedTuple):
     would_gain_from_unrolling: bool = False
 
 
-def build_all(
-    modules: Sequence[Module], progress: Callable[[str], None]
-) -> dict[Path, Built]:
+def build_all(modules: Sequence[Module], progress: Progress) -> dict[Path, Built]:
     """Generate the modules, and the support files that they name, in memory."""
     outputs = {os.path.realpath(module.output) for module in modules}
     files = {}
@@ -95,11 +94,9 @@ def build_all(
     return files
 
 
-def _build(
-    module: Module, options: Options, progress: Callable[[str], None]
-) -> tuple[Plan, Built]:
-    def report(stage: str) -> None:
-        progress(f"{module.output}: {stage}")
+def _build(module: Module, options: Options, progress: Progress) -> tuple[Plan, Built]:
+    def report(stage: str, fraction: float | None = None) -> None:
+        progress(f"{module.output}: {stage}", fraction)
 
     report("reading the network")
     network = module.model.read(module.network)

@@ -19,7 +19,7 @@ _ON = 1
 _ROUNDING = 1e-13
 
 # The position of each parent's state.
-_Positions = tuple[int, ...]
+_StateNumbers = tuple[int, ...]
 
 
 def gate_in(
@@ -30,7 +30,7 @@ def gate_in(
     stored = cpt.memoryFootprint() >= _BYTES_IN_ENTRY * cpt.domainSize()
     if stored or len(states) != 2 or min(sizes, default=0) < 2:
         return None
-    off: dict[_Positions, float] = {}
+    off: dict[_StateNumbers, float] = {}
     for positions in _probes(sizes):
         given = dict(zip(parents, positions))
         off[positions] = cpt[{**given, name: 0}]
@@ -55,7 +55,7 @@ def _noisy_or(
     name: str,
     states: Labels,
     parents: Mapping[str, Labels],
-    off: Mapping[_Positions, float],
+    off: Mapping[_StateNumbers, float],
 ) -> NoisyOr | None:
     nothing = (0,) * len(parents)
     if not off[nothing]:
@@ -74,7 +74,7 @@ def _noisy_or(
     return NoisyOr(name, states[::-1], causes, _complement(off[nothing]))
 
 
-def _probes(sizes: list[int]) -> Iterator[_Positions]:
+def _probes(sizes: list[int]) -> Iterator[_StateNumbers]:
     """All off and all on, each with one parent changed, and the steps between them."""
     count = len(sizes)
     for index, size in enumerate(sizes):
@@ -84,7 +84,7 @@ def _probes(sizes: list[int]) -> Iterator[_Positions]:
             yield _with((_ON,) * count, index, position)
 
 
-def _with(positions: _Positions, index: int, position: int) -> _Positions:
+def _with(positions: _StateNumbers, index: int, position: int) -> _StateNumbers:
     return (*positions[:index], position, *positions[index + 1 :])
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from propagen.errors import InputError
 from propagen.readers.names import BRACKETED
-from propagen.readers.source import Source
+from propagen.readers.source import SourceText
 from propagen.readers.syntax import MULTILINE_STRING, Branch, Syntax, line_of, unquote
 
 # A value is one token, however long. It may hold comparisons, such as `==`, and
@@ -79,11 +79,11 @@ class BlockSyntax:
         self._syntax = Syntax(title, _GRAMMAR, comment, MULTILINE_STRING)
         self._single_keys = single_keys
 
-    def parse(self, source: Source) -> Block:
+    def parse(self, source: SourceText) -> Block:
         return self._block(source, "", 1, self._syntax.parse(source).children)
 
     def _block(
-        self, source: Source, head: str, line: int, statements: list[Branch]
+        self, source: SourceText, head: str, line: int, statements: list[Branch]
     ) -> Block:
         block = Block(head, line, {}, [])
         for statement in statements:

@@ -23,7 +23,7 @@ from propagen.notes import note
 from propagen.readers import limits
 from propagen.readers.names import NameSplitter
 from propagen.readers.refusals import NOT_DYNAMIC, unsupported, utilities_left_out
-from propagen.readers.source import Source
+from propagen.readers.source import SourceText
 from propagen.readers.tables import Family, without_undefined_rows
 from propagen.runtime import unknown_name
 
@@ -41,7 +41,7 @@ class Draft:
     In that order, a network past the limits is refused before any table is expanded.
     """
 
-    def __init__(self, source: Source, normalize: bool, slices: int | None) -> None:
+    def __init__(self, source: SourceText, normalize: bool, slices: int | None) -> None:
         self.source = source
         self.normalize = normalize
         self.slices = slices

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from propagen.errors import InputError, Place
-from propagen.readers.source import Source, load_source
+from propagen.readers.source import SourceText, load_source
 
 # A variable and what was found, as the file spells them.
-Pair = tuple[str, object]
+NamedValue = tuple[str, object]
 
 _EXPECTED = 'expected a JSON object such as {"smoke": "yes"}, or a UAI .evid file'
 
@@ -26,7 +26,7 @@ def read_findings(path: str | os.PathLike[str]) -> dict[str, Any]:
     return findings
 
 
-def read_pairs(path: Path) -> list[Pair]:
+def read_pairs(path: Path) -> list[NamedValue]:
     """A variable may come twice."""
     source = load_source(path)
     words = source.text.split()
@@ -35,12 +35,12 @@ def read_pairs(path: Path) -> list[Pair]:
     return _from_json(source)
 
 
-def _from_json(source: Source) -> list[Pair]:
+def _from_json(source: SourceText) -> list[NamedValue]:
     if not source.text.lstrip().startswith("{"):
         raise InputError(_EXPECTED, source.place())
-    objects: list[list[Pair]] = []
+    objects: list[list[NamedValue]] = []
 
-    def keep_repeats(pairs: list[Pair]) -> dict[str, object]:
+    def keep_repeats(pairs: list[NamedValue]) -> dict[str, object]:
         objects.append(pairs)
         return dict(pairs)
 
@@ -70,7 +70,7 @@ def _number(text: str) -> float | Decimal:
     return exact if is_tiny else float(text)
 
 
-def _from_evid(words: list[str], place: Place) -> list[Pair]:
+def _from_evid(words: list[str], place: Place) -> list[NamedValue]:
     """A count, then pairs of a variable and its state. Older files first count cases."""
     for word in words:
         if not (word.isdecimal() and len(word) < 20):

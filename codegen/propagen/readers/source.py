@@ -14,7 +14,7 @@ from propagen.readers import foreign, limits
 _GZIP_MARK = b"\x1f\x8b"
 
 
-class Source(NamedTuple):
+class SourceText(NamedTuple):
     """Text with `\\n` for every line end, and the encoding that it was read in."""
 
     file: str
@@ -28,7 +28,7 @@ class Source(NamedTuple):
         return self.text.count("\n", 0, offset) + 1
 
 
-def load_source(path: Path) -> Source:
+def load_source(path: Path) -> SourceText:
     place = Place(str(path))
     data = _contents(path, place)
     if not data:
@@ -41,7 +41,7 @@ def load_source(path: Path) -> Source:
         cause = "this is not a text file; save it in a text format, as UTF-8"
         other = foreign.by_extension(without_gz(path).suffix.lower())
         raise InputError(other.refusal if other else cause, place)
-    return Source(place.file, text, decoded.original_encoding or "")
+    return SourceText(place.file, text, decoded.original_encoding or "")
 
 
 def without_gz(path: Path) -> Path:

@@ -9,7 +9,7 @@ from lark.lexer import PatternStr
 
 from propagen.errors import InputError
 from propagen.readers.refusals import check_extent
-from propagen.readers.source import Source
+from propagen.readers.source import SourceText
 
 # An escaped quote opens no string, or a run of them would be scanned once for each.
 STRING = r'"(?<![\\]")(?:[^"\\\n]|\\.)*+"'
@@ -37,7 +37,7 @@ class Syntax:
         self._grammar = f"{grammar}\nSPACE.9: /\\s+/\n%ignore SPACE\n"
         self._comment = re.compile(f"{string}|{comment}")
 
-    def parse(self, source: Source) -> Branch:
+    def parse(self, source: SourceText) -> Branch:
         text = self._comment.sub(functools.partial(_blank, source), source.text)
         parser: Any = self._parser.parse_interactive(text)
         depth = 0
@@ -57,7 +57,7 @@ class Syntax:
 
     def _syntax_error(
         self,
-        source: Source,
+        source: SourceText,
         text: str,
         error: UnexpectedCharacters | UnexpectedToken,
         accepted: set[str],
@@ -93,7 +93,7 @@ def unquote(text: str | Token) -> str:
     return name
 
 
-def _blank(source: Source, match: re.Match[str]) -> str:
+def _blank(source: SourceText, match: re.Match[str]) -> str:
     if match[0].startswith('"'):
         return match[0]
     if match.lastgroup == "unclosed":

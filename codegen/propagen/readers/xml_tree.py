@@ -7,7 +7,7 @@ from xml.parsers import expat
 
 from propagen.errors import InputError, Place
 from propagen.readers.refusals import check_extent
-from propagen.readers.source import Source
+from propagen.readers.source import SourceText
 
 _DECLARATION = re.compile(r"\s*+<\?xml\s[^>]*+>", re.IGNORECASE)
 _OTHER_ENCODING = re.compile(
@@ -54,11 +54,11 @@ class Element:
         return self.one(tag).text.split() if self.all(tag) else []
 
 
-def parse_xml(source: Source) -> Element:
+def parse_xml(source: SourceText) -> Element:
     return _TreeBuilder(source).parse(_without_declaration(source))
 
 
-def _without_declaration(source: Source) -> str:
+def _without_declaration(source: SourceText) -> str:
     """The text is decoded already, and JavaBayes's `<?XML ...?>` is not well-formed."""
     match = _DECLARATION.match(source.text)
     if match is None:
@@ -71,7 +71,7 @@ def _without_declaration(source: Source) -> str:
 
 
 class _TreeBuilder:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceText) -> None:
         self._source = source
         self._open = [Element("", {}, source.place(1), 1)]
         self._count = 0

@@ -75,7 +75,7 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.publish()
 
 
-class _Draft:
+class _PendingFile:
     """A file's next content, beside it so that renaming is atomic."""
 
     def __init__(self, name: Path) -> None:
@@ -124,9 +124,9 @@ class _Draft:
 
 
 @contextlib.contextmanager
-def _drafts(paths: Iterable[Path]) -> Iterator[list[_Draft]]:
+def _drafts(paths: Iterable[Path]) -> Iterator[list[_PendingFile]]:
     """None of them outlasts the block, even if the process is told to end."""
-    drafts = list(map(_Draft, paths))
+    drafts = list(map(_PendingFile, paths))
 
     def discard() -> None:
         for draft in drafts:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from decimal import Context, Decimal
 from fractions import Fraction
 
-Number = float | Fraction | Decimal
+PrintableNumber = float | Fraction | Decimal
 
 DIGITS = 6
 _FLOAT_DIGITS = 15
@@ -13,7 +13,7 @@ _FLOAT_DIGITS = 15
 FEW_DIGITS_LEFT = 1e-10
 
 
-def number_text(number: Number, digits: int = DIGITS) -> str:
+def number_text(number: PrintableNumber, digits: int = DIGITS) -> str:
     """Significant digits, and just below 1 as many more as keep 1 - p accurate too."""
     gap = float(1 - number)
     if not 0 < gap < 0.1:
@@ -28,12 +28,12 @@ def number_text(number: Number, digits: int = DIGITS) -> str:
     return f"0.{round(Fraction(number) * 10**places)}".rstrip("0")
 
 
-def accurate(probability: float, complement: float) -> Number:
+def accurate(probability: float, complement: float) -> PrintableNumber:
     """A float near 1 has lost the digits that its complement still holds."""
     return probability if probability < 0.9 else 1 - Fraction(complement)
 
 
-def accurate_row(row: Mapping[str, float]) -> dict[str, Number]:
+def accurate_row(row: Mapping[str, float]) -> dict[str, PrintableNumber]:
     """One variable's probabilities. The others are the complement of the largest."""
     rest = sum(sorted(row.values())[:-1])
     return {state: accurate(probability, rest) for state, probability in row.items()}
@@ -46,7 +46,7 @@ def rounded_toward(end: float, digits: int, rounding: str) -> Decimal:
     return Context(digits + nines, rounding).create_decimal(number)
 
 
-def distinct_texts(numbers: Iterable[Number]) -> list[str]:
+def distinct_texts(numbers: Iterable[PrintableNumber]) -> list[str]:
     """The numbers, with the fewest digits, from six up, that tell them apart."""
     values = list(numbers)
     different = len({float(value) for value in values})

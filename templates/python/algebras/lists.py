@@ -17,7 +17,7 @@ _Picker = Callable[[Sequence[Any]], Sequence[Any]]
 _SHORT_SUM = 6  # Up to this many terms, a call to `sum` costs more than it saves.
 
 
-class _Layout(NamedTuple):
+class _LineLayout(NamedTuple):
     """How one side of a product is cut into lines, which are then summed."""
 
     pick: _Picker  # Lists its entries, line after line.
@@ -29,7 +29,7 @@ class _Layout(NamedTuple):
         return self.spread(list(zip(*in_turn)))
 
 
-_Layouts = dict[tuple[_Scope, _Scope, _Scope], list[_Layout]]
+_Layouts = dict[tuple[_Scope, _Scope, _Scope], list[_LineLayout]]
 
 
 class _Lists:
@@ -77,7 +77,7 @@ class _Lists:
         one, other = self.layouts.get(key) or self._lay_out(*key)
         return [one.lines(left.entries), other.lines(right.entries)]
 
-    def _lay_out(self, left: _Scope, right: _Scope, kept: _Scope) -> list[_Layout]:
+    def _lay_out(self, left: _Scope, right: _Scope, kept: _Scope) -> list[_LineLayout]:
         summed = tuple(sorted({*left, *right}.difference(kept)))
         length = math.prod([self.sizes[variable] for variable in summed])
         layouts, size = [], 0
@@ -85,7 +85,7 @@ class _Lists:
             own = tuple(variable for variable in kept if variable in scope)
             places = _positions(scope, own + summed, self.sizes)
             order = _positions(own, kept, self.sizes)
-            layouts.append(_Layout(_picker(places), length, _picker(order)))
+            layouts.append(_LineLayout(_picker(places), length, _picker(order)))
             size += len(places) + len(order)
         if size < 10_000 and len(self.layouts) < 20_000:
             self.layouts[left, right, kept] = layouts

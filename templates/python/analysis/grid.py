@@ -14,7 +14,7 @@ from ..core.types import _ONE, _WIDE, _Scope, _Values
 from ..engine.leaves import _NumericLeaves
 from ..engine.passes import _Factor, _forward
 from ..engine.pruned import _Engine
-from ..engine.routes import _Message, _Pruning, _Query
+from ..engine.routes import _Goal, _Pruning, _RouteMessage
 from ..engine.sizes import _check_size
 from ..engine.underflow import _LEAST_TOTAL, _check_total, _safely
 from ..expressions.expansion import _substituted
@@ -35,7 +35,7 @@ class _Grid:
         self,
         engine: _Engine,
         pruning: _Pruning,
-        queries: list[_Query],
+        queries: list[_Goal],
         points: Mapping[int, Sequence[_Values]],
     ) -> None:
         self._model, self._pruning = engine.model, pruning
@@ -57,11 +57,11 @@ class _Grid:
         self._tables = {table: self._entries(table) for table in points}
         self._propagate()
 
-    def tables_of(self, message: _Message) -> list[int]:
+    def tables_of(self, message: _RouteMessage) -> list[int]:
         """The tables with several points behind a message."""
         return sorted(_members(message.tables & self._varied))
 
-    def read(self, goal: _Message, variables: _Scope) -> list[Any]:
+    def read(self, goal: _RouteMessage, variables: _Scope) -> list[Any]:
         """Numbers over the variables and then the points of `tables_of`."""
         axes = [self._axes[table] for table in self.tables_of(goal)]
         factor = self._values[goal]
@@ -71,7 +71,7 @@ class _Grid:
                 factor = self._multiply(factor, one, variables)
             return self._leaves.algebra.flat(factor, (*variables, *axes))
 
-    def _count(self, message: _Message) -> int:
+    def _count(self, message: _RouteMessage) -> int:
         return math.prod([self._sizes[table] for table in self.tables_of(message)])
 
     def _entries(self, table: int) -> list[Fraction]:
@@ -104,7 +104,7 @@ class _Grid:
             scope = self._model.scopes[table] + axis
             leaves.known[table] = leaves.factor(scope, entries)
 
-        def leaf(message: _Message) -> _Factor:
+        def leaf(message: _RouteMessage) -> _Factor:
             return leaves.leaf(self._question, message.table)
 
         self._values = _forward(self._route, leaf, self._multiply, {})
@@ -123,7 +123,7 @@ class _Grid:
                 least *= min(filter(None, map(abs, entries)), default=1.0)
         return least < _LEAST_TOTAL**2 or bool(self._question.likelihoods)
 
-    def _least_total(self, goal: _Message) -> Any:
+    def _least_total(self, goal: _RouteMessage) -> Any:
         return min(map(abs, self.read(goal, ())))
 
 

@@ -11,7 +11,7 @@ from ..algebras.lists import _Lists
 from ..core.types import _Scope, _Values
 from ..engine.leaves import _NumericLeaves
 from ..engine.passes import _Factor
-from ..engine.routes import _Message
+from ..engine.routes import _RouteMessage
 from ..symbolic.tables import _fractions
 from .grid import _as_integers, _Grid
 
@@ -60,6 +60,6 @@ class _VertexGrid(_Grid):
         # Fixed values may leave an entry below 0 by a rounding error.
         return [max(entry, Fraction(0)) for entry in super()._entries(table)]
 
-    def _least_total(self, goal: _Message) -> Any:
+    def _least_total(self, goal: _RouteMessage) -> Any:
         """Any one result may be all that is left at some vertex."""
         return min(self.read(goal, goal.kept))

@@ -12,7 +12,7 @@ from ..core.bits import _members
 from ..core.numbers import _exact
 from ..core.types import _WIDE
 from ..engine.pruned import _Engine
-from ..engine.routes import _Pruning, _Query
+from ..engine.routes import _Goal, _Pruning
 from ..model.model import _agreeing, _positions
 from ..symbolic.tables import _fractions
 from .fractional import _FractionalProgram
@@ -115,7 +115,7 @@ class _VertexSearch:
         rest = self._query.tables ^ 1 << table
         kept = tuple(v for v in scope if self._pruning.graph.mentioning[v] & rest)
         points = self._vertices(n for n in self._polytopes if n != table)
-        grid = self._grid(_Query(self._query.root, rest, kept), points)
+        grid = self._grid(_Goal(self._query.root, rest, kept), points)
         values = grid.read(grid.goals[0], kept)
         count = math.prod(map(len, points.values()))
         constants, entries = _fractions(model, table), []
@@ -140,7 +140,7 @@ class _VertexSearch:
         return _widened(ends[0], (1 - ends[1][0], ends[1][1]), grid.error)
 
     def _grid(
-        self, query: _Query, points: Mapping[int, list[_ExactPoint]]
+        self, query: _Goal, points: Mapping[int, list[_ExactPoint]]
     ) -> _VertexGrid:
         """Parameters that the answer does not depend on keep their inner values."""
         whole = {}

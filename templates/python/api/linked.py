@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..analysis.ranking import _RankedRows
-from ..batch.batch import _TableReader
+from ..batch.batch import _ChunkTable
 from ..core.types import _ByName, _Lottery
 from ..diagnosis.explanation import _Explainer
-from ..diagnosis.findings import _Findings
+from ..diagnosis.findings import _FindingsWorth
 from ..engine.pruned import _Engine
 from ..model.model import _Model
 from ..symbolic.routed import _RoutedFormulas
@@ -17,7 +17,7 @@ _MODEL: _Model
 _ENGINE: _Engine
 _FORMULAS: _RoutedFormulas
 _EXPLAINER: _Explainer
-_FINDINGS: _Findings
+_FINDINGS: _FindingsWorth
 _RANKED_ROWS: _RankedRows
 _read_lottery: Callable[[_Lottery, _ByName], tuple[_Lottery, _ByName]]
-_read_table: _TableReader
+_read_table: _ChunkTable

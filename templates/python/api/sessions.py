@@ -9,7 +9,7 @@ from ..core.labels import _items
 from ..core.types import _ByName, _Names
 from ..engine.joint import _joint
 from ..model.questions import _Question
-from ..sessions.store import _Store, _StoredPruning, _unproven
+from ..sessions.store import _MessageStore, _StoredPruning, _unproven
 from ..symbolic.formula import Formula
 from .linked import _ENGINE, _FORMULAS, _MODEL, PARAMETERS
 
@@ -39,7 +39,7 @@ class Session:
         self._values: dict[str, Any] = {}
         # Evidence that a numeric answer has shown to be possible together.
         self._proven: _Question | None = None
-        self._max_bytes, self._store = max_bytes, _Store(_MODEL, max_bytes)
+        self._max_bytes, self._store = max_bytes, _MessageStore(_MODEL, max_bytes)
         self.observe(evidence)
         self.set_parameters(parameters)
 
@@ -111,5 +111,5 @@ class Session:
         return {**vars(self), "_proven": None, "_store": self.messages_computed}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _store=_Store(_MODEL, state["_max_bytes"]))
+        vars(self).update(state, _store=_MessageStore(_MODEL, state["_max_bytes"]))
         self._store.computed = state["_store"]

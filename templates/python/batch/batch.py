@@ -18,7 +18,7 @@ from ..core.errors import ImpossibleEvidence
 from ..core.types import _Scope
 from ..engine.leaves import _Algebra, _NumericLeaves
 from ..engine.passes import _Factor, _forward
-from ..engine.routes import _Message, _Pruning, _Query
+from ..engine.routes import _Goal, _Pruning, _RouteMessage
 from ..engine.underflow import _LEAST_TOTAL
 from ..model.model import _Model
 from ..model.questions import _Question
@@ -29,7 +29,7 @@ _CHUNK_ENTRIES = 4_000_000
 _CHUNK_CASES = 2048
 
 # The table with this number, for these rows of the cases.
-_TableReader = Callable[[_Cases, _NumericLeaves, int, _Array], _Factor]
+_ChunkTable = Callable[[_Cases, _NumericLeaves, int, _Array], _Factor]
 
 
 class _Weighted(NamedTuple):
@@ -46,7 +46,7 @@ class _Batch:
     one total, which is the probability of the evidence.
     """
 
-    def __init__(self, model: _Model, cases: _Cases, read: _TableReader) -> None:
+    def __init__(self, model: _Model, cases: _Cases, read: _ChunkTable) -> None:
         self._model, self._cases, self._read = model, cases, read
         self._axis, given = len(model.names), dict(model.conditions.given)
         # To the route, every column is a likelihood.
@@ -54,11 +54,11 @@ class _Batch:
         pruning = _Pruning(model, _Question(given, weighted, [], {}, cases.targets))
         self._queries = list(pruning.queries.values())
         if unused := pruning.informed & ~_union(one.tables for one in self._queries):
-            self._queries.append(_Query(model.total, unused))  # It must not be 0.
+            self._queries.append(_Goal(model.total, unused))  # It must not be 0.
         self._goals, self._route = pruning.route(self._queries)
         self._floats = {v: _narrow(*one.weights) for v, one in cases.columns.items()}
         # Each chunk replaces them one by one, so that their memory is used again.
-        self._messages: dict[_Message, _Weighted] = {}
+        self._messages: dict[_RouteMessage, _Weighted] = {}
         self.marginals = {
             t: np.zeros((cases.length, model.sizes[t])) for t in cases.targets
         }
@@ -114,7 +114,7 @@ class _Batch:
         leaves: _NumericLeaves,
         tables: Mapping[int, _Factor],
         rows: _Array,
-        message: _Message,
+        message: _RouteMessage,
     ) -> _Weighted:
         table, select = message.table, leaves.algebra.select
         given = self._model.conditions.given
@@ -162,7 +162,7 @@ def _fixed_table(
 
 
 def _batch_marginals(
-    model: _Model, cases: _Cases, read: _TableReader, impossible_is_nan: bool
+    model: _Model, cases: _Cases, read: _ChunkTable, impossible_is_nan: bool
 ) -> dict[str, _Array]:
     batch = _Batch(model, cases, read)
     impossible = np.flatnonzero(batch.logs == -math.inf)
@@ -174,7 +174,7 @@ def _batch_marginals(
     return {model.names[target]: batch.marginals[target] for target in cases.targets}
 
 
-def _batch_logarithms(model: _Model, cases: _Cases, read: _TableReader) -> _Array:
+def _batch_logarithms(model: _Model, cases: _Cases, read: _ChunkTable) -> _Array:
     logs, fixed = _Batch(model, cases, read).logs, model.conditions.fixed
     if fixed:
         decided = cases.columns.keys() & fixed - model.conditions.given.keys()

@@ -6,22 +6,23 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from .labels import _match
+from .labels import _label, _match
 from .numbers import _exact
 
-_Finding = int | list[Fraction]  # One state, or a weight for each.
+_StateOrWeights = int | list[Fraction]  # One state, or a weight for each.
 _Translator = Callable[[object], object]  # From a caller's value to a label.
 
 
 def _finding(
     name: str, states: Sequence[str], value: Any, translate: _Translator
-) -> _Finding | None:
+) -> _StateOrWeights | None:
     """From a state, a list of states, or a weight for each state. None if missing."""
     if hasattr(value, "items"):
         weights = _weights(name, states, value.items())
     elif isinstance(value, (list, tuple, set, frozenset)):
         allowed = {_match(translate(one), states, "state", name) for one in value}
-        if not allowed or len(allowed) < len(value):
+        repeats = len(set(map(_label, value))) < len(value) or len(value) > len(states)
+        if repeats or not allowed:
             raise ValueError(
                 f"a list for {name!r} names each state that it may be in, once; "
                 "a column of cases is not evidence"

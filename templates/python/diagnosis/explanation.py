@@ -15,7 +15,7 @@ from ..engine.leaves import _NumericLeaves
 from ..engine.passes import _Factor, _forward
 from ..engine.pruned import _AlgebraKind, _Engine
 from ..engine.relevance import _TableSet
-from ..engine.routes import _Message, _Pruning, _Query, _Route
+from ..engine.routes import _Goal, _PrunedRoute, _Pruning, _RouteMessage
 from ..model.questions import _Question
 from .tracing import _first_best, _NameOrder, _tied
 
@@ -59,9 +59,9 @@ class _Explainer:
 
     def steps(
         self, pruning: _Pruning, tables: _TableSet
-    ) -> tuple[_Route, Callable[[int], _Factor]]:
+    ) -> tuple[_PrunedRoute, Callable[[int], _Factor]]:
         """The route to the product of these tables, and what reads each of them."""
-        _, route = pruning.route([_Query(self.model.total, tables)])
+        _, route = pruning.route([_Goal(self.model.total, tables)])
         return route, functools.partial(self._leaves.leaf, pruning.question)
 
     def _log_probability(self, question: _Question) -> float:
@@ -72,9 +72,9 @@ class _Explainer:
         if not tables:
             return {}
         route, leaf = self.steps(pruning, tables)
-        last, one = next(reversed(route)), _Message(0, (), 0)
+        last, one = next(reversed(route)), _RouteMessage(0, (), 0)
         if not route[last]:  # A single table still has its variables.
-            route |= {one: [], _Message(tables, (), last.context + 1): [last, one]}
+            route |= {one: [], _RouteMessage(tables, (), last.context + 1): [last, one]}
         maxima = _forward(route, lambda one: leaf(one.table), self.algebra.multiply, {})
         order = _NameOrder(self.model, pruning.question.targets)
         return _first_best(route, maxima, self.algebra, order)

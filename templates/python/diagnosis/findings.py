@@ -30,7 +30,7 @@ class Impact(NamedTuple):
     without: float
 
 
-class _Findings:
+class _FindingsWorth:
     """`marginals` takes observables as targets.
 
     A decision or a given finding is never proposed or retracted.

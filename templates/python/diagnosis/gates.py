@@ -12,7 +12,7 @@ from ..core.types import _WIDE, _Scope
 from ..engine.passes import _Factor
 from ..engine.pruned import _AlgebraKind, _Engine
 from ..engine.relevance import _graph_of, _TableSet
-from ..engine.routes import _Message, _Pruning, _Query, _Route
+from ..engine.routes import _Goal, _PrunedRoute, _Pruning, _RouteMessage
 from ..engine.sizes import _check_size
 from .explanation import _Explainer
 
@@ -54,7 +54,7 @@ class _GateExplainer(_Explainer):
 
     def steps(
         self, pruning: _Pruning, tables: _TableSet
-    ) -> tuple[_Route, Callable[[int], _Factor]]:
+    ) -> tuple[_PrunedRoute, Callable[[int], _Factor]]:
         scopes = {g: self._free(pruning, g) for g in self._noisy if tables >> g & 1}
         hidden = _union(self._noisy[gate].hidden for gate in scopes)
         route, leaf = super().steps(pruning, tables & ~hidden)
@@ -81,20 +81,22 @@ class _GateExplainer(_Explainer):
         return free
 
     def _table(self, pruning: _Pruning, gate: int, free: _Scope) -> _Factor:
-        query = _Query(self.model.total, self._noisy[gate].hidden | 1 << gate, free)
+        query = _Goal(self.model.total, self._noisy[gate].hidden | 1 << gate, free)
         with localcontext(_WIDE):
             sums = self.engine.leaves(True)
             (factor,) = pruning.solve([query], sums)
             return self.algebra.stored(free, sums.algebra.flat(factor, free))
 
-    def _widened(self, route: _Route, scopes: Mapping[int, _Scope]) -> _Route:
+    def _widened(
+        self, route: _PrunedRoute, scopes: Mapping[int, _Scope]
+    ) -> _PrunedRoute:
         """The same products, with each cause kept until it meets its gates."""
         mentioning = _graph_of(self.model).mentioning.copy()
         for gate, scope in scopes.items():
             for variable in scope:
                 mentioning[variable] |= 1 << gate
         tables = next(reversed(route)).tables
-        wider: dict[_Message, _Message] = {}
+        wider: dict[_RouteMessage, _RouteMessage] = {}
         for message, sides in route.items():
             if sides:
                 met = sorted({v for side in sides for v in wider[side].kept})

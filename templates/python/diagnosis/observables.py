@@ -8,20 +8,18 @@ from ..core.types import _ONE, _Solver
 from ..engine.leaves import _Leaves
 from ..engine.passes import _backward, _Factor
 from ..engine.pruned import _Engine
-from ..engine.routes import _Pruning, _Query
+from ..engine.routes import _Goal, _Pruning
 
 
 class _ThereAndBack(_Pruning):
     """The forward pass to the probability of the evidence, and the backward pass."""
 
     @functools.cached_property
-    def queries(self) -> dict[int, _Query]:
+    def queries(self) -> dict[int, _Goal]:
         tables = self.informed | self.graph.ancestral(self.question.targets)
-        return {
-            t: _Query(self.model.total, tables, (t,)) for t in self.question.targets
-        }
+        return {t: _Goal(self.model.total, tables, (t,)) for t in self.question.targets}
 
-    def solve(self, queries: list[_Query], leaves: _Leaves) -> list[_Factor]:
+    def solve(self, queries: list[_Goal], leaves: _Leaves) -> list[_Factor]:
         (goal,), route = self.route([queries[0]._replace(kept=())])
         values, multiply = self.follow(route, leaves, {}), leaves.algebra.multiply
         one = leaves.leaf(self.question, _ONE)

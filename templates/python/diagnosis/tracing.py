@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 
 from ..engine.leaves import _Algebra
 from ..engine.passes import _Factor
-from ..engine.routes import _Message, _Route
+from ..engine.routes import _PrunedRoute, _RouteMessage
 from ..model.model import _Model
 
-_States = tuple[int, ...]  # One for each variable that a message keeps.
+_JointState = tuple[int, ...]  # One for each variable that a message keeps.
 _Choice = dict[int, int]  # A state for each variable on either side of a product.
 
 
@@ -50,14 +50,14 @@ class _NameOrder:
 
 
 def _first_best(
-    route: _Route,
-    maxima: dict[_Message, _Factor],
+    route: _PrunedRoute,
+    maxima: dict[_RouteMessage, _Factor],
     algebra: _Algebra,
     order: _NameOrder,
 ) -> dict[int, int]:
     """Of the states that reach the route's last maximum, the first in this order."""
     choices = _best_choices(route, maxima, algebra)
-    first: dict[tuple[_Message, _States], int] = {}
+    first: dict[tuple[_RouteMessage, _JointState], int] = {}
     for message, sides in route.items():
         for states, tied in choices[message].items():
             first[message, states] = min(
@@ -71,10 +71,12 @@ def _first_best(
 
 
 def _best_choices(
-    route: _Route, maxima: dict[_Message, _Factor], algebra: _Algebra
-) -> dict[_Message, dict[_States, list[_Choice]]]:
+    route: _PrunedRoute, maxima: dict[_RouteMessage, _Factor], algebra: _Algebra
+) -> dict[_RouteMessage, dict[_JointState, list[_Choice]]]:
     """For each entry that is part of a best product, all the ways to reach it."""
-    choices: dict[_Message, dict[_States, list[_Choice]]] = {m: {} for m in route}
+    choices: dict[_RouteMessage, dict[_JointState, list[_Choice]]] = {
+        m: {} for m in route
+    }
     choices[next(reversed(route))][()] = []
     for message, sides in reversed(route.items()):
         for states, tied in choices[message].items():
@@ -89,5 +91,5 @@ def _best_choices(
     return choices
 
 
-def _of(message: _Message, choice: _Choice) -> _States:
+def _of(message: _RouteMessage, choice: _Choice) -> _JointState:
     return tuple(map(choice.__getitem__, message.kept))

@@ -7,7 +7,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from .routes import _Message, _Route
+from .routes import _PrunedRoute, _RouteMessage
 
 # Storing and rearranging one entry of a message takes about this many multiplications.
 _ENTRY_COST = 6
@@ -20,12 +20,15 @@ class _GreedyOrder:
     """
 
     def __init__(
-        self, weights: dict[_Message, int], goal: _Message, sizes: Sequence[int]
+        self,
+        weights: dict[_RouteMessage, int],
+        goal: _RouteMessage,
+        sizes: Sequence[int],
     ) -> None:
-        self.route: _Route = {}
+        self.route: _PrunedRoute = {}
         self.cost = 0
         self._goal, self._sizes = goal, sizes
-        self._factors: list[_Message] = []
+        self._factors: list[_RouteMessage] = []
         self._weights: dict[int, int] = {}  # Of the factors that remain, by place.
         self._holders: dict[int, list[int]] = defaultdict(list)  # By variable.
         self._offers: list[tuple[int, int, int]] = []
@@ -36,7 +39,7 @@ class _GreedyOrder:
         while len(self._weights) > 1:
             self._multiply(*self._next_pair())
 
-    def _add(self, factor: _Message, weight: int) -> int:
+    def _add(self, factor: _RouteMessage, weight: int) -> int:
         place = len(self._factors)
         self._factors.append(factor)
         self._weights[place] = weight
@@ -74,7 +77,7 @@ class _GreedyOrder:
         products = self._weights.pop(first) * self._weights.pop(second)
         products //= self._size(shared)
         weight = products // self._size(summed)
-        product = _Message(
+        product = _RouteMessage(
             left.tables | right.tables, (*sorted(variables - summed),), 0
         )
         self.route[product if self._weights else self._goal] = [left, right]

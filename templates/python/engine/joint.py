@@ -6,7 +6,7 @@ import itertools
 
 from ..core.errors import TableTooLarge
 from .pruned import _Engine
-from .routes import _Pruning, _Query
+from .routes import _Goal, _Pruning
 from .sizes import _check_size
 
 _MAX_JOINT_STATES = 2**20
@@ -28,7 +28,7 @@ def _joint(engine: _Engine, pruning: _Pruning) -> dict[tuple[str, ...], float]:
     root = model.roots[hidden[0]] if hidden else model.total
     if tables & ~pruning.behind[root]:  # The network is not connected.
         root = model.total
-    query = _Query(root, tables, hidden)
+    query = _Goal(root, tables, hidden)
     entries = sum(model.size(message.kept) for message in pruning.route([query])[1])
     _check_size(engine.leaves(False).algebra, entries, "this joint distribution")
     (shares,) = engine.conditionals(pruning, [query])

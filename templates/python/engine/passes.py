@@ -22,7 +22,7 @@ _new_factor = functools.partial(tuple.__new__, _Factor)  # Quicker than _Factor(
 _Multiply = Callable[[_Factor, _Factor, _Scope], _Factor]
 
 
-class _Step(NamedTuple):
+class _RouteStep(NamedTuple):
     """A table or a product, by its number in a plan."""
 
     number: int

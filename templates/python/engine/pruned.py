@@ -14,7 +14,7 @@ from ..model.questions import _Question
 from .leaves import _Algebra, _NumericLeaves
 from .possibility import _Possibility
 from .relevance import _TableSet
-from .routes import _Pruning, _Query
+from .routes import _Goal, _Pruning
 from .underflow import _check_total, _safely
 
 _EVERY_TABLE = -1
@@ -63,7 +63,7 @@ class _Engine:
     def conditionals(
         self,
         pruning: _Pruning,
-        queries: list[_Query],
+        queries: list[_Goal],
         doubtful: _TableSet = _EVERY_TABLE,
     ) -> list[list[float]]:
         """Each query's table, divided by its sum."""
@@ -91,7 +91,7 @@ class _Engine:
         return self.pruned_total(self.pruning(question))
 
     def pruned_total(self, pruning: _Pruning) -> Decimal:
-        query = _Query(self.model.total, pruning.informed)
+        query = _Goal(self.model.total, pruning.informed)
 
         def attempt(wide: bool) -> Decimal:
             leaves = self.leaves(wide)
@@ -105,9 +105,9 @@ class _Engine:
     def checks(
         self,
         pruning: _Pruning,
-        queries: list[_Query],
+        queries: list[_Goal],
         doubtful: _TableSet = _EVERY_TABLE,
-    ) -> list[_Query]:
+    ) -> list[_Goal]:
         """A further sum that must not be 0, if evidence is left out that might be.
 
         Pieces without a `doubtful` table are known to be possible.
@@ -124,4 +124,4 @@ class _Engine:
         doubts |= unused & _union([1 << table for table in question.likelihoods])
         if not doubts:
             return []
-        return [_Query(self.model.total, pruning.piece(doubts, unused).tables)]
+        return [_Goal(self.model.total, pruning.piece(doubts, unused).tables)]

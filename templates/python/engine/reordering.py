@@ -11,7 +11,7 @@ from collections.abc import Container
 from .greedy import _ENTRY_COST, _GreedyOrder
 from .leaves import _Leaves
 from .passes import _Factor
-from .routes import _Message, _Pruning, _Query, _Route
+from .routes import _Goal, _PrunedRoute, _Pruning, _RouteMessage
 
 # A message of up to this many numbers is computed as planned.
 _SMALL_MESSAGE = 300
@@ -29,12 +29,12 @@ class _ReorderedPruning(_Pruning):
         """By about what factor a table lengthens the entries of a product."""
         return 1
 
-    def solve(self, queries: list[_Query], leaves: _Leaves) -> list[_Factor]:
+    def solve(self, queries: list[_Goal], leaves: _Leaves) -> list[_Factor]:
         if len(queries) > 4:  # Many targets gain more from the messages they share.
             return super().solve(queries, leaves)
         goals, planned = self.route(queries)
-        values: dict[_Message, _Factor] = {}
-        terms: dict[_Message, int] = {}
+        values: dict[_RouteMessage, _Factor] = {}
+        terms: dict[_RouteMessage, int] = {}
         size = self.model.size
         for message, sides in planned.items():
             if not sides:
@@ -50,16 +50,16 @@ class _ReorderedPruning(_Pruning):
 
     def _cheaper(
         self,
-        goal: _Message,
-        planned: _Route,
-        known: Container[_Message],
-        terms: dict[_Message, int],
-    ) -> _Route:
+        goal: _RouteMessage,
+        planned: _PrunedRoute,
+        known: Container[_RouteMessage],
+        terms: dict[_RouteMessage, int],
+    ) -> _PrunedRoute:
         """A route to a message from those that are known."""
         if all(map(known.__contains__, planned[goal])):
             return {goal: planned[goal]}
         model, found, steps = self.model, [goal], []
-        weights: dict[_Message, int] = {}
+        weights: dict[_RouteMessage, int] = {}
         cost = 0
         for message in found:
             weight = model.size(message.kept) * terms[message]

@@ -14,7 +14,7 @@ from .passes import _Factor, _forward
 from .relevance import _graph_of, _Piece, _Relevance, _TableSet
 
 
-class _Query(NamedTuple):
+class _Goal(NamedTuple):
     """The product of some tables behind a step, with all but `kept` summed out."""
 
     root: int
@@ -23,7 +23,7 @@ class _Query(NamedTuple):
     is_planned: bool = False  # Whether the plan itself keeps just those at the root.
 
 
-class _Message(NamedTuple):
+class _RouteMessage(NamedTuple):
     """The product of some of a query's tables, summed down to what the rest need."""
 
     tables: _TableSet
@@ -37,10 +37,10 @@ class _Message(NamedTuple):
 
 
 # Each message, after the two that it is the product of. A single table has none.
-_Route = dict[_Message, list[_Message]]
-_Placed = tuple[_Message, int]  # With the step, or the table, that gives it.
+_PrunedRoute = dict[_RouteMessage, list[_RouteMessage]]
+_Placed = tuple[_RouteMessage, int]  # With the step, or the table, that gives it.
 # As _Message(...), in a third of the time.
-_new_message = functools.partial(tuple.__new__, _Message)
+_new_message = functools.partial(tuple.__new__, _RouteMessage)
 
 
 @functools.cache
@@ -61,12 +61,12 @@ class _Pruning(_Relevance):
         self.model, self.question, self.behind = model, question, _tables_behind(model)
 
     @functools.cached_property
-    def queries(self) -> dict[int, _Query]:
+    def queries(self) -> dict[int, _Goal]:
         """One for each target that is not observed."""
         roots, question = self.model.roots, self.question
         hidden = [t for t in question.targets if t not in question.findings]
         return {
-            target: _Query(roots[target], tables, (target,), True)
+            target: _Goal(roots[target], tables, (target,), True)
             for target, tables in zip(hidden, self.tables_for_each(hidden))
         }
 
@@ -86,26 +86,26 @@ class _Pruning(_Relevance):
                     tables |= piece.tables
             yield tables
 
-    def solve(self, queries: list[_Query], leaves: _Leaves) -> list[_Factor]:
+    def solve(self, queries: list[_Goal], leaves: _Leaves) -> list[_Factor]:
         goals, route = self.route(queries)
         values = self.follow(route, leaves, {})
         return [values[goal] for goal in goals]
 
     def follow(
-        self, route: _Route, leaves: _Leaves, values: dict[_Message, _Factor]
-    ) -> dict[_Message, _Factor]:
-        def leaf(message: _Message) -> _Factor:
+        self, route: _PrunedRoute, leaves: _Leaves, values: dict[_RouteMessage, _Factor]
+    ) -> dict[_RouteMessage, _Factor]:
+        def leaf(message: _RouteMessage) -> _Factor:
             return leaves.leaf(self.question, message.table)
 
         return _forward(route, leaf, leaves.algebra.multiply, values)
 
     def route(
-        self, queries: Iterable[_Query], known: Container[_Message] = ()
-    ) -> tuple[list[_Message], _Route]:
+        self, queries: Iterable[_Goal], known: Container[_RouteMessage] = ()
+    ) -> tuple[list[_RouteMessage], _PrunedRoute]:
         """Each query's last message, and the way there from those that are known."""
         operands, behind = self.model.operands, self.behind
-        goals: list[_Message] = []
-        route: _Route = {}
+        goals: list[_RouteMessage] = []
+        route: _PrunedRoute = {}
         for query in queries:
             pending, backwards = [self._message(query, query.root, query.tables)], []
             goals.append(pending[0][0])
@@ -124,7 +124,7 @@ class _Pruning(_Relevance):
             route.update(reversed(backwards))
         return goals, route
 
-    def _message(self, query: _Query, step: int, tables: _TableSet) -> _Placed:
+    def _message(self, query: _Goal, step: int, tables: _TableSet) -> _Placed:
         """The message of some tables behind a step, and where the plan makes it."""
         graph, findings = self.graph, self.question.findings
         context = 0

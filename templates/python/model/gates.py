@@ -10,7 +10,7 @@ from .model import _Model
 _Effects = Mapping[tuple[str, ...], str]  # By cause. The cause () is the leak.
 # The inputs, "max" or "count", the level of each state of each input, the number of
 # its own states, and what is taken off the count.
-_Combination = tuple[Sequence[str], str, Sequence[Sequence[int]], int, int]
+_CombinationFields = tuple[Sequence[str], str, Sequence[Sequence[int]], int, int]
 
 
 class _Gates:
@@ -26,7 +26,7 @@ class _Gates:
         tables: Mapping[str, tuple[Sequence[str], str]],
         gates: Mapping[str, tuple[str, _Effects]],
         links: Mapping[str, tuple[str, ...]],
-        combinations: Mapping[str, _Combination],
+        combinations: Mapping[str, _CombinationFields],
     ) -> None:
         # A gate that nobody asks about may have been merged into others.
         kept = [name for name in variables if name in tables or name in combinations]

@@ -10,13 +10,13 @@ from ..engine.leaves import _Leaves
 from ..engine.passes import _Factor
 from ..engine.pruned import _EVERY_TABLE
 from ..engine.relevance import _TableSet
-from ..engine.routes import _Message, _Pruning, _Query, _Route
+from ..engine.routes import _Goal, _PrunedRoute, _Pruning, _RouteMessage
 from ..model.model import _Model
 from ..model.questions import _Question
 from .versions import _Versions
 
 
-class _Store:
+class _MessageStore:
     """A session's messages, each under everything that went into it.
 
     A message's context holds the versions of its tables.
@@ -25,11 +25,11 @@ class _Store:
     def __init__(self, model: _Model, max_bytes: int) -> None:
         self.model, self.computed = model, 0
         self.versions = _Versions(model)
-        self.by_kind: dict[str, dict[_Message, _Factor]] = defaultdict(dict)
+        self.by_kind: dict[str, dict[_RouteMessage, _Factor]] = defaultdict(dict)
         self._room = max_bytes
         self._overhead = 300 + len(model.names) // 2
 
-    def charge(self, route: _Route, stored: dict[_Message, _Factor]) -> None:
+    def charge(self, route: _PrunedRoute, stored: dict[_RouteMessage, _Factor]) -> None:
         """Make room for new messages, by forgetting the older half as need be."""
         for message, sides in route.items():
             if factor := stored.get(message):
@@ -58,11 +58,11 @@ class _Store:
 class _StoredPruning(_Pruning):
     """Computes only the messages that a store does not hold."""
 
-    def __init__(self, store: _Store, question: _Question) -> None:
+    def __init__(self, store: _MessageStore, question: _Question) -> None:
         super().__init__(store.model, question)
         self._store = store
 
-    def solve(self, queries: list[_Query], leaves: _Leaves) -> list[_Factor]:
+    def solve(self, queries: list[_Goal], leaves: _Leaves) -> list[_Factor]:
         versions = self._store.versions
         versions.update(self.question, _union([query.tables for query in queries]))
         self.versions = versions.digits[::-1]

@@ -13,7 +13,7 @@ from ..core.types import _Scope
 _LARGEST_SEARCHED = 1 << 21
 
 
-class _Block:
+class _MemoryBlock:
     """A table in the program's memory: an input, or the product of two other blocks."""
 
     def __init__(self, scope: _Scope, shape: Sequence[int], possible: _Array) -> None:
@@ -36,9 +36,13 @@ class _Block:
         return self.arrange(np.arange(self.possible.size), order, shape)
 
 
-class _ProductBlock(_Block):
+class _ProductBlock(_MemoryBlock):
     def __init__(
-        self, left: _Block, right: _Block, kept: _Scope, sizes: Sequence[int]
+        self,
+        left: _MemoryBlock,
+        right: _MemoryBlock,
+        kept: _Scope,
+        sizes: Sequence[int],
     ) -> None:
         self.left, self.right = left, right
         self.step = step = _MatrixStep(left.scope, right.scope, kept, sizes)

@@ -9,7 +9,7 @@ from ..core.bits import _union
 from ..core.types import _Marginals
 from ..engine.pruned import _EVERY_TABLE, _AlgebraKind, _Engine
 from ..engine.relevance import _graph_of, _TableSet
-from ..engine.routes import _Pruning, _Query
+from ..engine.routes import _Goal, _Pruning
 from ..model.model import _Model
 from ..model.questions import _Question
 from .sweeper import _Sweeper, _SweepKind
@@ -49,7 +49,7 @@ class _ChoosingEngine(_Engine):
 
     def total(self, question: _Question) -> Decimal:
         pruning, cost = self.new_pruning(self.model, question), max(self._few_cost, 4)
-        query = _Query(self.model.total, pruning.informed)
+        query = _Goal(self.model.total, pruning.informed)
         is_small = query.tables.bit_count() < cost
         if is_small and self.has_few_products(pruning, [query], cost):
             self.check_values(question)
@@ -57,7 +57,7 @@ class _ChoosingEngine(_Engine):
         return self._sweeper.total(question)
 
     def has_few_products(
-        self, pruning: _Pruning, queries: Iterable[_Query], cost: int
+        self, pruning: _Pruning, queries: Iterable[_Goal], cost: int
     ) -> bool:
         """With arrays, pruning's arithmetic is never slower than the sweep's."""
         return True
@@ -89,7 +89,7 @@ class _ListChoosingEngine(_ChoosingEngine):
     """On whole tables, a product takes several times as long as a listed one."""
 
     def has_few_products(
-        self, pruning: _Pruning, queries: Iterable[_Query], cost: int
+        self, pruning: _Pruning, queries: Iterable[_Goal], cost: int
     ) -> bool:
         products = 0
         for sides in filter(None, pruning.route(queries)[1].values()):

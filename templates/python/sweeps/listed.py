@@ -14,8 +14,12 @@ from ..model.model import _Model
 from ..model.questions import _Question
 from .sweeper import _Swept
 
-_Sum = tuple[int, ...]  # A cell, and then the two cells of each of 1 to 4 products.
-_Stage = list[list[_Sum]]  # Sums that can run in any order, by their length.
+_ListedSum = tuple[
+    int, ...
+]  # A cell, and then the two cells of each of 1 to 4 products.
+_SumsByLength = list[
+    list[_ListedSum]
+]  # Sums that can run in any order, by their length.
 
 
 class _ListedSweep:
@@ -48,7 +52,7 @@ class _ListedSweep:
             cells.append(known.get(entry, 0))
         return [list(known.values()) for known in by_state]
 
-    def _add_step(self, step: int) -> list[_Sum]:
+    def _add_step(self, step: int) -> list[_ListedSum]:
         (left, right), scopes = self._model.operands[step], self._model.scopes
         self._depths[step] = 1 + max(self._depths[left], self._depths[right])
         lefts, rights = self._cells[left], self._cells[right]
@@ -67,11 +71,11 @@ class _ListedSweep:
             cells.append(known[factors])
         return sums
 
-    def _arrange(self, *targets: int) -> list[_Stage]:
+    def _arrange(self, *targets: int) -> list[_SumsByLength]:
         """The sums that the targets need, by their depth in the plan."""
         steps = [step for step in self._model.needed(targets) if step in self._sums]
         deepest = max(self._depths[step] for step in steps)
-        stages: list[_Stage] = [[[], [], [], []] for _ in range(deepest)]
+        stages: list[_SumsByLength] = [[[], [], [], []] for _ in range(deepest)]
         for step in steps:
             by_length = stages[self._depths[step] - 1]
             for one in self._sums[step]:

@@ -15,7 +15,7 @@ import numpy as np
 from ..algebras.matrices import _Array
 from ..core.types import _ONE, _Scope
 from ..model.model import _Model
-from .blocks import _Block, _ProductBlock
+from .blocks import _MemoryBlock, _ProductBlock
 
 
 class _Level:
@@ -47,9 +47,9 @@ class _ArrayProgram:
             self._input((variable,) if size > 1 else (), np.ones(size, dtype=bool))
             for variable, size in enumerate(model.sizes)
         ]
-        self.ones: list[_Block] = []  # A plain sum is a product with these.
+        self.ones: list[_MemoryBlock] = []  # A plain sum is a product with these.
         self.tables = [self._table(table) for table in range(len(model.names))]
-        self.blocks: dict[int, _Block] = {}
+        self.blocks: dict[int, _MemoryBlock] = {}
         for step, operands in model.operands.items():
             self.blocks[step] = self._step(*operands, model.scopes[step])
         self.marginals = {v: self._block(root) for v, root in model.roots.items()}
@@ -84,7 +84,7 @@ class _ArrayProgram:
                 outward[block] = block.start
                 found += block.left, block.right
         # Where one marginal gives the total, the rest of the way inward is spare.
-        spare: set[_Block] = set()
+        spare: set[_MemoryBlock] = set()
         for block in reached if self.total_of(targets) is not self.total else ():
             while (block := self._consumers.get(block, self.total)) not in spare:
                 spare.add(block)
@@ -93,7 +93,7 @@ class _ArrayProgram:
         inward = [stage for stage in self.stages if stage.inward and stage not in spare]
         return [*inward, *sorted(outward, key=outward.__getitem__)]
 
-    def total_of(self, targets: Sequence[int]) -> _Block:
+    def total_of(self, targets: Sequence[int]) -> _MemoryBlock:
         """A block whose sum is the probability of the evidence."""
         is_connected = self._model.operands[self._model.total][1] == _ONE
         if len(targets) == 1 and is_connected:
@@ -101,7 +101,7 @@ class _ArrayProgram:
         return self.total
 
     def _mark_inward(self) -> None:
-        self._consumers: dict[_Block, _Block] = {}
+        self._consumers: dict[_MemoryBlock, _MemoryBlock] = {}
         found = [self.total]
         for block in found:
             if isinstance(block, _ProductBlock):
@@ -109,13 +109,13 @@ class _ArrayProgram:
                 self._consumers[block.left] = self._consumers[block.right] = block
                 found += block.left, block.right
 
-    def _table(self, table: int) -> _Block:
+    def _table(self, table: int) -> _MemoryBlock:
         model, scope = self._model, self._model.scopes[table]
         if table in model.parametric:
             return self._input(scope, np.ones(model.size(scope), dtype=bool))
         return self._input(scope, np.array(model.tables.numbers(table, {}, False)) > 0)
 
-    def _block(self, source: int) -> _Block:
+    def _block(self, source: int) -> _MemoryBlock:
         """A step's result, or a table with the weights of its variable."""
         if source not in self.blocks:
             table = self.tables[source]
@@ -124,7 +124,7 @@ class _ArrayProgram:
             )
         return self.blocks[source]
 
-    def _step(self, left: int, right: int, kept: _Scope) -> _Block:
+    def _step(self, left: int, right: int, kept: _Scope) -> _MemoryBlock:
         if right == _ONE:
             summed = tuple(v for v in self._model.scopes[left] if v not in kept)
             if summed == (left,):
@@ -140,10 +140,12 @@ class _ArrayProgram:
                 return self._product(plain, self.weights[table], kept)
         return self._product(self._block(left), self._block(right), kept)
 
-    def _input(self, scope: _Scope, possible: _Array) -> _Block:
-        return _Block(scope, [self._model.sizes[v] for v in scope], possible)
+    def _input(self, scope: _Scope, possible: _Array) -> _MemoryBlock:
+        return _MemoryBlock(scope, [self._model.sizes[v] for v in scope], possible)
 
-    def _product(self, left: _Block, right: _Block, kept: _Scope) -> _Block:
+    def _product(
+        self, left: _MemoryBlock, right: _MemoryBlock, kept: _Scope
+    ) -> _MemoryBlock:
         self._products.append(_ProductBlock(left, right, kept, self._model.sizes))
         return self._products[-1]
 

@@ -14,7 +14,7 @@ from ..core.types import _Scope
 from ..engine.leaves import _NumericLeaves
 from ..engine.underflow import _check_total
 from ..model.questions import _Question
-from .blocks import _Block, _ProductBlock
+from .blocks import _MemoryBlock, _ProductBlock
 from .program import _ArrayProgram, _ArrayStage, _Level
 from .sweeper import _Swept
 
@@ -102,7 +102,7 @@ class _Workspace:
                 program.tables[table], leaves.table(table, question.values).entries
             )
 
-    def _write(self, block: _Block, entries: _Array) -> None:
+    def _write(self, block: _MemoryBlock, entries: _Array) -> None:
         target = self._memory[..., block.span]
         target[...] = entries.reshape(target.shape)
 
@@ -143,7 +143,7 @@ class _Workspace:
         return [*calls, *more, functools.partial(step.kernel, left, right, out=result)]
 
     def _operand(
-        self, side: int, block: _Block, order: _Scope, shape: _Scope
+        self, side: int, block: _MemoryBlock, order: _Scope, shape: _Scope
     ) -> tuple[_Array, list[_BoundCall]]:
         """A block as a kernel takes it: a view, or a copy and the call to make it."""
         stored = self._memory[block.span]

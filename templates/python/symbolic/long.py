@@ -11,7 +11,7 @@ from fractions import Fraction
 from ..core.types import _Marginals
 from ..engine.passes import _Factor
 from ..engine.reordering import _ReorderedPruning
-from ..engine.routes import _Pruning, _Query
+from ..engine.routes import _Goal, _Pruning
 from ..model.questions import _Question
 from .packing import _packed_dot
 from .polynomial import _as_terms, _dot, _total, _without_zeros
@@ -54,7 +54,7 @@ class _LongFormulas(_RoutedFormulas):
             return self._by_remainder(pruning, queries[0])
         return self.pruned(pruning)
 
-    def _is_long_prediction(self, pruning: _Pruning, query: _Query) -> bool:
+    def _is_long_prediction(self, pruning: _Pruning, query: _Goal) -> bool:
         """Whether barren tables bring many terms. They cancel from the denominator."""
         barren = query.tables & ~pruning.informed
         tables = [
@@ -65,7 +65,7 @@ class _LongFormulas(_RoutedFormulas):
         # Values may leave a row's sum a rounding away from 1.
         return bool(is_barren) and terms > _LONG_FORMULA and not pruning.question.values
 
-    def _by_remainder(self, pruning: _Pruning, query: _Query) -> _Marginals:
+    def _by_remainder(self, pruning: _Pruning, query: _Goal) -> _Marginals:
         """The last state's numerator is what the others leave of the denominator."""
         question, (target,) = pruning.question, query.kept
         others = self.model.sizes[target] - 1

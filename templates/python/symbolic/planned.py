@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import Any
 
 from ..core.types import _ONE, _Marginals, _Scope
-from ..engine.passes import _Factor, _forward, _Step
+from ..engine.passes import _Factor, _forward, _RouteStep
 from ..engine.relevance import _graph_of, _Relevance
 from ..model.model import _Model
 from ..model.questions import _Question
@@ -27,7 +27,7 @@ def _run_plan(
     dot: Callable[[list[Any], list[Any]], Any],
 ) -> dict[int, list[Any]]:
     """The entries of each step that the total or the targets need."""
-    steps = {n: _Step(n, model.scopes[n]) for n in model.needed(targets)}
+    steps = {n: _RouteStep(n, model.scopes[n]) for n in model.needed(targets)}
     route = {
         steps[n]: [steps[side] for side in model.operands.get(n, ())] for n in steps
     }

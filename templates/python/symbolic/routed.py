@@ -10,7 +10,7 @@ from ..algebras.lists import _Layouts
 from ..core.bits import _union
 from ..core.types import _Marginals, _Values
 from ..engine.relevance import _TableSet
-from ..engine.routes import _Pruning, _Query
+from ..engine.routes import _Goal, _Pruning
 from ..model.questions import _Question
 from .algebra import _Dot, _ExactLeaves, _Polynomials
 from .formula import Formula
@@ -43,7 +43,7 @@ class _RoutedFormulas:
         tops = {t: _as_terms(factor.entries) for t, factor in zip(queries, factors)}
         return self.tables.formulas(question, tops)
 
-    def check_unused(self, pruning: _Pruning, queries: list[_Query]) -> None:
+    def check_unused(self, pruning: _Pruning, queries: list[_Goal]) -> None:
         unused = pruning.informed & ~_union(query.tables for query in queries)
         if unused and not self.is_possible(pruning.question, unused):
             raise self.model.impossible(pruning.question)
@@ -65,7 +65,7 @@ class _RoutedFormulas:
 
     def summed(self, question: _Question, tables: _TableSet) -> tuple[_Terms, int]:
         """The product of some tables, summed over all variables, and its scale."""
-        leaves, query = self.leaves(question.values), _Query(self.model.total, tables)
+        leaves, query = self.leaves(question.values), _Goal(self.model.total, tables)
         (factor,) = _Pruning(self.model, question).solve([query], leaves)
         top = _total(_as_terms(factor.entries))
         return top, leaves.scale

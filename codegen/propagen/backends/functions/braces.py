@@ -11,7 +11,7 @@ from propagen.backends.functions.printer import Printer
 from propagen.backends.functions.spelling import INDENT, indented, offset
 from propagen.circuit.decisions import NeededDecision
 from propagen.circuit.losses import Loss, losses
-from propagen.circuit.question import Array, Contraction
+from propagen.circuit.question import CircuitArray, Contraction
 from propagen.circuit.statements import (
     ArrayEntry,
     Clear,
@@ -77,10 +77,10 @@ class BracePrinter(Printer):
         return f"{' && '.join(tests)} ? {exact} : {otherwise}"
 
     @abc.abstractmethod
-    def clear(self, array: Array) -> str: ...
+    def clear(self, array: CircuitArray) -> str: ...
 
     @abc.abstractmethod
-    def select(self, states: StateList, array: Array) -> Iterator[str]: ...
+    def select(self, states: StateList, array: CircuitArray) -> Iterator[str]: ...
 
     @abc.abstractmethod
     def loop_over(self, counter: str, states: StateList) -> str: ...
@@ -106,7 +106,11 @@ class BracePrinter(Printer):
                 yield from self._nested(self.loop_over(name, states), body)
 
     def wide_level(
-        self, step: Contraction, array: Callable[[Array], str], add: str, one: str
+        self,
+        step: Contraction,
+        array: Callable[[CircuitArray], str],
+        add: str,
+        one: str,
     ) -> Iterator[str]:
         """A step through a level of a diagram, which only adds, on wide numbers."""
 

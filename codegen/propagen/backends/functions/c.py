@@ -20,7 +20,7 @@ from propagen.backends.functions.spelling import padded, strides
 from propagen.backends.options import Options
 from propagen.circuit.circuit import FAINT
 from propagen.circuit.gates import outcomes
-from propagen.circuit.question import Array, Observation
+from propagen.circuit.question import CircuitArray, Observation
 from propagen.identifiers import identifier
 from propagen.planner.plan import Plan
 
@@ -238,7 +238,7 @@ class CPrinter(CStatements):
     def _wide(self) -> Iterator[str]:
         prefix = self.prefix
 
-        def wide(array: Array | None) -> str:
+        def wide(array: CircuitArray | None) -> str:
             return f"work->wide.{array.name}" if array else "0"
 
         for table in self._widened:

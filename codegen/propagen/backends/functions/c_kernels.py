@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from propagen.circuit.question import Array
+from propagen.circuit.question import CircuitArray
 
 # A field of the work space or of the evidence, or any other identifier.
 _NAME = re.compile(r"(?:\w+->)?[A-Za-z]\w*")
@@ -16,7 +16,7 @@ class KernelParameter(NamedTuple):
     declaration: str
 
 
-class Kernel(NamedTuple):
+class SharedStep(NamedTuple):
     name: str
     parameters: list[str]
     # In the words of the first step that has this shape.
@@ -26,9 +26,9 @@ class Kernel(NamedTuple):
 class Kernels:
     def __init__(self, claim: Callable[[str], str]) -> None:
         self._claim = claim
-        self._by_shape: dict[tuple[str, ...], Kernel] = {}
+        self._by_shape: dict[tuple[str, ...], SharedStep] = {}
 
-    def all(self) -> list[Kernel]:
+    def all(self) -> list[SharedStep]:
         return list(self._by_shape.values())
 
     def call(
@@ -41,13 +41,13 @@ class Kernels:
         parameters = [parameter.declaration for parameter in arguments.values()]
         shape = *parameters, *_renamed(body, counters).split()
         if shape not in self._by_shape:
-            self._by_shape[shape] = Kernel(
+            self._by_shape[shape] = SharedStep(
                 self._claim(f"like_{step}"), parameters, body
             )
         return f"{self._by_shape[shape].name}({', '.join(arguments)});"
 
 
-def array_parameter(name: str, array: Array) -> KernelParameter:
+def array_parameter(name: str, array: CircuitArray) -> KernelParameter:
     if array.outcomes is not None:
         return KernelParameter(name, f"const unsigned short *{name}")
     if not array.variable:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from propagen.backends.functions.c_loads import Load
 from propagen.backends.functions.c_statements import CStatements
 from propagen.backends.functions.self_test import SelfTest
-from propagen.circuit.question import Array
+from propagen.circuit.question import CircuitArray
 
 # Of a name or a number in the source, with the operation that takes it.
 _BYTES_OF_A_WORD = 8
@@ -15,7 +15,10 @@ _COMMENT = re.compile(r"//.*")
 
 
 def memory(
-    printer: CStatements, wide: list[Array], code: list[str], test: SelfTest | None
+    printer: CStatements,
+    wide: list[CircuitArray],
+    code: list[str],
+    test: SelfTest | None,
 ) -> dict[str, str]:
     circuit, tables = printer.circuit, printer.tables.values()
     answers = sum(printer.fields[name].size for name in printer.plan.targets)

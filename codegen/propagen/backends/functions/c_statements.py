@@ -20,7 +20,7 @@ from propagen.backends.functions.reserved import (
 from propagen.backends.functions.self_test import number_in_floats
 from propagen.backends.options import Options
 from propagen.circuit.circuit import Language
-from propagen.circuit.question import Array
+from propagen.circuit.question import CircuitArray
 from propagen.circuit.statements import CodeStatement, Likelihood, Loop, StateList
 from propagen.errors import InputError
 from propagen.expressions.text import FUNCTIONS
@@ -98,7 +98,7 @@ class CStatements(BracePrinter):
         """With the function's name in front, so that files can be included together."""
         return super().file_name(self.prefix + wish)
 
-    def array(self, array: Array) -> str:
+    def array(self, array: CircuitArray) -> str:
         return self.constants.get(array, f"work->{array.name}")
 
     def statement(self, statement: CodeStatement) -> Iterator[str]:
@@ -119,10 +119,10 @@ class CStatements(BracePrinter):
     def checked(self, name: str, bounded: str, may_be_zero: bool) -> str:
         return f"{self.prefix}b_checked({bounded}, {int(may_be_zero)})"
 
-    def clear(self, array: Array) -> str:
+    def clear(self, array: CircuitArray) -> str:
         return f"memset({self.array(array)}, 0, {array.size} * sizeof(double));"
 
-    def select(self, states: StateList, array: Array) -> Iterator[str]:
+    def select(self, states: StateList, array: CircuitArray) -> Iterator[str]:
         listed = f"work->{states.name}"
         yield f"{self.prefix}select({listed}, {self.array(array)}, {states.most});"
 

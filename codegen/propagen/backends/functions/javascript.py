@@ -19,7 +19,7 @@ from propagen.backends.options import Options
 from propagen.circuit.circuit import Language
 from propagen.circuit.decisions import NeededDecision
 from propagen.circuit.gates import outcomes
-from propagen.circuit.question import Array, Observation
+from propagen.circuit.question import CircuitArray, Observation
 from propagen.circuit.statements import CodeBlock, Likelihood, StateList
 from propagen.expressions.tree import Operation
 from propagen.planner.plan import Plan
@@ -144,10 +144,10 @@ class JavaScriptPrinter(BracePrinter):
         arguments = f"{quoted(name)}, true" if may_be_zero else quoted(name)
         return f"{bounded}.checked({arguments})"
 
-    def clear(self, array: Array) -> str:
+    def clear(self, array: CircuitArray) -> str:
         return f"{array.name}.fill(0);"
 
-    def select(self, states: StateList, array: Array) -> Iterator[str]:
+    def select(self, states: StateList, array: CircuitArray) -> Iterator[str]:
         yield f"{states.name} = [];"
         yield f"{array.name}.forEach((weight, at) => weight && {states.name}.push(at));"
 
@@ -260,7 +260,7 @@ class JavaScriptPrinter(BracePrinter):
         yield "}"
 
     def _wide(self) -> Iterator[str]:
-        def operand(array: Array) -> str:
+        def operand(array: CircuitArray) -> str:
             if array.variable and array.is_logic:
                 return f"rule({array.shape[-1]}, {outcomes(array.variable)})"
             return f"widened({array.name})" if array.variable else array.name

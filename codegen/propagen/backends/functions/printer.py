@@ -18,7 +18,7 @@ from propagen.backends.sections import heading
 from propagen.circuit.circuit import Language, make_circuit
 from propagen.circuit.decisions import decisions_for_evidence
 from propagen.circuit.entries import EntrySpeller
-from propagen.circuit.question import Answer, Array
+from propagen.circuit.question import Answer, CircuitArray
 from propagen.circuit.statements import (
     ArrayEntry,
     CodeBlock,
@@ -256,7 +256,7 @@ class Printer(abc.ABC):
             return self.element(factor)
         return factor if isinstance(factor, str) else self.likelihood(factor)
 
-    def array(self, array: Array) -> str:
+    def array(self, array: CircuitArray) -> str:
         return array.name
 
     def state_codes(self) -> dict[str, str]:
@@ -283,12 +283,12 @@ class Printer(abc.ABC):
         level = row.array
         return f"{self.array(level)}[{offset(row, level.axes[:-1], level.shape[-1])}]"
 
-    def rules(self) -> list[Array]:
+    def rules(self) -> list[CircuitArray]:
         """The gates' tables that are read. A rerun makes them from their outcomes."""
         tables = filter(self.circuit.read.__contains__, self.question.tables.values())
         return [table for table in tables if table.is_logic and table.outcomes is None]
 
-    def levels(self) -> Iterator[tuple[Array, str]]:
+    def levels(self) -> Iterator[tuple[CircuitArray, str]]:
         """The levels of a decision diagram that are read, with their outcomes as text."""
         for level in self.question.tables.values():
             if level.outcomes is not None and level in self.circuit.read:

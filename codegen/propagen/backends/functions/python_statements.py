@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from propagen.backends.functions.printer import Printer
 from propagen.backends.functions.spelling import INDENT, indented
-from propagen.circuit.question import Array, Observation
+from propagen.circuit.question import CircuitArray, Observation
 from propagen.circuit.statements import (
     ArrayEntry,
     CodeBlock,
@@ -109,7 +109,7 @@ class PythonStatements(Printer):
         yield f"for {counters} in {'_grid' if nest[1:] else '_range'}({lengths}):"
         yield from indented(self.statements(nest[-1].body))
 
-    def _named_entries(self, table: Array, lets: Sequence[Let]) -> Iterator[str]:
+    def _named_entries(self, table: CircuitArray, lets: Sequence[Let]) -> Iterator[str]:
         width = table.shape[-1]
         rows: dict[int, list[str]] = {}
         for name, ((element,),) in lets:
@@ -119,7 +119,9 @@ class PythonStatements(Printer):
         for row, names in rows.items():
             yield f"{unpacked(names)} = {table.name}[{row}]"
 
-    def _named_likelihoods(self, result: Array, lets: Sequence[Let]) -> Iterator[str]:
+    def _named_likelihoods(
+        self, result: CircuitArray, lets: Sequence[Let]
+    ) -> Iterator[str]:
         """All of a finding's entries at once, unless its table has parameters."""
         entries = {}
         for name, ((likelihood,),) in lets:

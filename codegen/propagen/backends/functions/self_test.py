@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from propagen.backends.functions.tables import LabelledTable
+from propagen.backends.functions.tables import PrintedTable
 from propagen.circuit.decisions import NeededDecision
 from propagen.circuit.known_answers import KnownAnswer, known_answers
-from propagen.circuit.question import Question
+from propagen.circuit.question import CircuitQuestion
 from propagen.expressions.computation import Computation
 from propagen.expressions.entries import expanded_text, to_entry
 from propagen.expressions.text import expression_text
@@ -30,7 +30,7 @@ _NOISY_BITS = 20
 
 
 class SummedTable(NamedTuple):
-    table: LabelledTable
+    table: PrintedTable
     # The arguments at which one with parameters is made.
     probes: list[Decimal]
 
@@ -48,8 +48,8 @@ class SelfTest(NamedTuple):
 
 
 def self_test(
-    question: Question,
-    tables: Iterable[LabelledTable],
+    question: CircuitQuestion,
+    tables: Iterable[PrintedTable],
     decisions: Sequence[NeededDecision],
 ) -> SelfTest:
     summed = []

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from propagen.backends.functions.names import label
 from propagen.circuit.entries import EntrySpeller
-from propagen.circuit.question import Array
+from propagen.circuit.question import CircuitArray
 from propagen.expressions.entries import Row, written_text
 from propagen.expressions.tree import Expression, names_in
 from propagen.network.gates import GateVariable
@@ -20,8 +20,8 @@ class LabelledRow(NamedTuple):
     comment: str
 
 
-class LabelledTable(NamedTuple):
-    array: Array
+class PrintedTable(NamedTuple):
+    array: CircuitArray
     title: str
     rows: list[LabelledRow]
     # The distinct entries that have parameters.
@@ -30,7 +30,7 @@ class LabelledTable(NamedTuple):
     arguments: list[str]
 
 
-def table(array: Array, network: Network, entries: EntrySpeller) -> LabelledTable:
+def table(array: CircuitArray, network: Network, entries: EntrySpeller) -> PrintedTable:
     variable = array.variable
     assert variable
     formulas: dict[Expression, None] = {}
@@ -63,7 +63,7 @@ def table(array: Array, network: Network, entries: EntrySpeller) -> LabelledTabl
         subject = f"P({label(variable.name)})"
     title = f"{subject}: {', '.join(map(label, variable.states))}"
     arguments = sorted({name for formula in formulas for name in names_in(formula)})
-    return LabelledTable(array, title, rows, list(formulas), arguments)
+    return PrintedTable(array, title, rows, list(formulas), arguments)
 
 
 def gate_rule(gate: GateVariable) -> str:

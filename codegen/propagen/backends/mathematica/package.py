@@ -20,11 +20,11 @@ from propagen.backends.mathematica.text import (
     strings,
 )
 from propagen.backends.options import Options
-from propagen.saving.marker import MARKER
 from propagen.expressions.entries import Row
 from propagen.network.parts import Parameter, Variable, map_rows
 from propagen.planner.limits import too_large
 from propagen.planner.plan import Plan
+from propagen.saving.marker import MARKER
 
 # The package multiplies out whole cliques, and an exact entry takes many bytes.
 MAX_CLIQUE_ENTRIES = 10_000_000

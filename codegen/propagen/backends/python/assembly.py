@@ -161,7 +161,7 @@ class Assembly:
         solver = "_ENGINE.marginals"
         if not set(plan.observables).issubset(plan.targets):
             solver = f"{use('diagnosis/observables', '_observable_marginals')}(_ENGINE)"
-        findings = use("diagnosis/findings", "_Findings")
+        findings = use("diagnosis/findings", "_FindingsWorth")
         self._link("_FINDINGS", f"{findings}(_ENGINE, {solver})")
 
     def _add_formulas(self, prunes: bool) -> None:

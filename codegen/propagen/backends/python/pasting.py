@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from propagen.backends.python.support_code import (
     Definition,
+    Fragment,
     Import,
-    Piece,
     SupportName,
     support_file,
 )
@@ -60,8 +60,8 @@ class Pasting:
         # For each file, what its pasted pieces take from elsewhere.
         self._taken: dict[str, set[SupportName | Import]] = defaultdict(set)
         # The methods of reached classes that nothing has mentioned yet.
-        self._waiting: dict[str, list[tuple[str, Piece]]] = defaultdict(list)
-        self._pending: list[tuple[str, Piece]] = []
+        self._waiting: dict[str, list[tuple[str, Fragment]]] = defaultdict(list)
+        self._pending: list[tuple[str, Fragment]] = []
         for root in roots:
             self._reach(root.name, root)
         while self._pending:
@@ -106,7 +106,7 @@ class Pasting:
         if self._has_method(attribute):
             self._pending += self._waiting.pop(attribute, ())
 
-    def _follow(self, file: str, piece: Piece) -> None:
+    def _follow(self, file: str, piece: Fragment) -> None:
         _, definitions, imports = support_file(file)
         taken = self._taken[file]
         for name in piece.names & definitions.keys():

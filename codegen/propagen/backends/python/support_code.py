@@ -21,7 +21,7 @@ class Import(NamedTuple):
     name: str | None = None
 
 
-class Piece(NamedTuple):
+class Fragment(NamedTuple):
     """Some lines, with the names and the attributes that they mention."""
 
     text: str
@@ -36,7 +36,7 @@ class Definition(NamedTuple):
     is_block: bool
     # Whether it follows the statement above with no blank line.
     is_attached: bool
-    pieces: tuple[tuple[str | None, Piece], ...]
+    pieces: tuple[tuple[str | None, Fragment], ...]
 
 
 class SupportFile(NamedTuple):
@@ -63,14 +63,14 @@ def support_file(path: str) -> SupportFile:
     return SupportFile("\n".join(f"# {line}" for line in notes), definitions, imports)
 
 
-def piece(text: str, nodes: Iterable[ast.AST]) -> Piece:
+def piece(text: str, nodes: Iterable[ast.AST]) -> Fragment:
     names, attributes = set(), set()
     for node in (inner for outer in nodes for inner in ast.walk(outer)):
         if isinstance(node, ast.Name):
             names.add(node.id)
         elif isinstance(node, ast.Attribute):
             attributes.add(node.attr)
-    return Piece(text, frozenset(names), frozenset(attributes))
+    return Fragment(text, frozenset(names), frozenset(attributes))
 
 
 def _definition(lines: Sequence[str], start: int, statement: ast.stmt) -> Definition:

@@ -8,10 +8,10 @@ from propagen.cli import arguments, options
 from propagen.cli.analysis_text import interval_text, print_held
 from propagen.cli.options import subjects
 from propagen.cli.printing import print_json, print_line, print_table
-from propagen.cli.progress import Progress
+from propagen.cli.progress import ProgressBar
 from propagen.evidence.findings import Evidence
 from propagen.inference.question import Conditional
-from propagen.inference.values import Values
+from propagen.inference.values import ExactValues
 from propagen.network.model import Network
 from propagen.tasks.bounds.bounding import bounds
 from propagen.tasks.bounds.result import Bounds
@@ -42,7 +42,7 @@ def command(
     network: Network,
     event: tuple[str, str],
     evidence: Evidence,
-    settings: Values,
+    settings: ExactValues,
     varied: tuple[str, ...],
     work: float,
     output_format: str,
@@ -52,7 +52,7 @@ def command(
     The interval is never narrower than the truth. --set holds a parameter at one value.
     """
     vary = subjects(varied, "--vary", "P(X | *)=AMOUNT or *=AMOUNT")
-    with Progress() as progress:
+    with ProgressBar() as progress:
         found = bounds(
             network,
             *event,
@@ -88,7 +88,7 @@ def _print_gap(found: Bounds) -> None:
             print_line(f"The {end} end is only approached.")
 
 
-def _print_parameters(found: Bounds, network: Network, settings: Values) -> None:
+def _print_parameters(found: Bounds, network: Network, settings: ExactValues) -> None:
     rows = []
     for name, parameter in network.parameters.items():
         if parameter.formula:

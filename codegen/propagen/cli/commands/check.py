@@ -8,7 +8,7 @@ import click
 
 from propagen.cli import options
 from propagen.cli.printing import print_json, print_line, print_status
-from propagen.cli.progress import Progress
+from propagen.cli.progress import ProgressBar
 from propagen.project.checking import differences_in
 from propagen.project.project_file import read_project
 from propagen.project.staleness import Differences
@@ -31,7 +31,7 @@ def command(project: Path | None, output_format: str) -> None:
     Exits with status 1 when a module is stale, missing or left over.
     """
     modules = read_project(project)
-    with Progress() as progress:
+    with ProgressBar() as progress:
         differences = differences_in(modules, progress)
     if output_format == "json":
         print_json(dataclasses.asdict(differences))

@@ -15,7 +15,7 @@ from propagen.cli.printing import (
     print_status,
     print_table,
 )
-from propagen.cli.progress import Progress
+from propagen.cli.progress import ProgressBar
 from propagen.cli.writing import write_and_report
 from propagen.evidence.findings import Evidence
 from propagen.network.model import Network
@@ -84,7 +84,7 @@ def command(
     if not over:
         refuse_unused({"--plot": plot_file}, "needs --over PARAMETER")
     _check_files(plot_file, output, force)
-    with Progress() as progress:
+    with ProgressBar() as progress:
         best = decide(network, evidence, values, over, learnt, progress=progress)
     saved = decided(network, best) if output else None
     if output_format == "json":

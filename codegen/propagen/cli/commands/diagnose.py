@@ -7,7 +7,7 @@ import click
 
 from propagen.cli import arguments, options
 from propagen.cli.printing import as_json, print_json, print_line, print_table
-from propagen.cli.progress import Progress
+from propagen.cli.progress import ProgressBar
 from propagen.errors import InputError
 from propagen.evidence.findings import Evidence
 from propagen.network.model import Network
@@ -69,7 +69,7 @@ def command(
     """
     target, state = _target(targets, network)
     evidence = arguments.parse_evidence(findings, network)
-    with Progress() as progress:
+    with ProgressBar() as progress:
         found = diagnose(
             network,
             target,

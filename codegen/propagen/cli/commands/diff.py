@@ -10,7 +10,7 @@ from propagen.cli import arguments, options
 from propagen.cli.diff_cases import read_cases
 from propagen.cli.diff_report import print_report
 from propagen.cli.printing import print_json
-from propagen.cli.progress import Progress
+from propagen.cli.progress import ProgressBar
 from propagen.errors import InputError
 from propagen.network.model import Network
 from propagen.project.model_options import ModelOptions
@@ -75,7 +75,7 @@ def command(
     cases = None
     if cases_file:
         cases = read_cases(cases_file, encoding, new, observable, reader, check)
-    with Progress() as progress:
+    with ProgressBar() as progress:
         movement = comparison.movement(asked or None, evidence, cases, top, progress)
     if output_format == "json":
         print_json(as_data(comparison.changes, movement, top))

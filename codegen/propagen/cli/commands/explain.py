@@ -8,7 +8,7 @@ from propagen.backends.advice import numpy_is_much_faster
 from propagen.cli import options
 from propagen.cli.arguments import parse_variables
 from propagen.cli.printing import print_json, print_line, print_table
-from propagen.cli.progress import Progress
+from propagen.cli.progress import ProgressBar
 from propagen.cli.writing import write_and_report
 from propagen.errors import InputError
 from propagen.evidence.files import given_with_files
@@ -18,7 +18,7 @@ from propagen.saving.safe_writes import refuse_foreign
 from propagen.tasks.explain.data import as_data, count_text
 from propagen.tasks.explain.explanation import (
     ExplainedFunction,
-    Explanation,
+    PlanExplanation,
     explain_network,
 )
 from propagen.text.names import abridged
@@ -70,7 +70,7 @@ def command(
     if picture_file and not force:
         refuse_foreign([picture_file])
     states = given_with_files(network, given, findings_files)
-    with Progress() as progress:
+    with ProgressBar() as progress:
         explanation = explain_network(
             network, asked, observed, states, function is not None, progress
         )
@@ -105,7 +105,7 @@ def _print_decisions(network: Network) -> None:
             print_line()
 
 
-def _print_cliques(explanation: Explanation) -> None:
+def _print_cliques(explanation: PlanExplanation) -> None:
     print_table(
         ["Clique", "Entries", "Variables", "Tables", "Parameters"],
         (
@@ -122,7 +122,7 @@ def _print_cliques(explanation: Explanation) -> None:
     print_line()
 
 
-def _print_messages(explanation: Explanation) -> None:
+def _print_messages(explanation: PlanExplanation) -> None:
     if not explanation.messages:
         return
     print_table(
@@ -142,7 +142,7 @@ def _print_messages(explanation: Explanation) -> None:
     print_line()
 
 
-def _print_cost(explanation: Explanation) -> None:
+def _print_cost(explanation: PlanExplanation) -> None:
     cost = explanation.plan.cost
     entries = count_text(cost.largest_clique.size)
     print_line(f"Multiplications for all marginals: {count_text(cost.multiplications)}")

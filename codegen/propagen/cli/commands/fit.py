@@ -14,7 +14,7 @@ from propagen.cli.printing import (
     print_status,
     print_table,
 )
-from propagen.cli.progress import Progress
+from propagen.cli.progress import ProgressBar
 from propagen.network.model import Network
 from propagen.saving.safe_writes import refuse_inputs
 from propagen.tasks.fit.fitting import ITERATIONS, RESTARTS, fit
@@ -98,7 +98,7 @@ def command(
         check_output(output, force)
     else:
         options.refuse_unused({"--force": force}, "needs -o FILE")
-    with Progress() as progress:
+    with ProgressBar() as progress:
         result = fit(
             network,
             file.cases(network),

@@ -7,7 +7,7 @@ import click
 from propagen.backends.options import BACKENDS, EXTRAS, FUNCTION_EXTRAS
 from propagen.cli import options
 from propagen.cli.printing import print_json
-from propagen.cli.progress import Progress
+from propagen.cli.progress import ProgressBar
 from propagen.cli.writing import write_and_report
 from propagen.notes import note
 from propagen.project.model_options import ModelOptions
@@ -149,7 +149,7 @@ def _names(paths: list[Path]) -> list[str]:
 
 
 def _contents(modules: list[Module]) -> dict[Path, bytes]:
-    with Progress() as progress:
+    with ProgressBar() as progress:
         files = build_all(modules, progress)
     for module in modules:
         if estimates := files[module.output].estimates:

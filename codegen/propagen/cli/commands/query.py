@@ -8,7 +8,7 @@ import click
 from propagen.cli import arguments, options
 from propagen.cli.latex import latex_findings, latex_formula
 from propagen.cli.printing import print_json, print_line, print_table
-from propagen.cli.progress import Progress
+from propagen.cli.progress import ProgressBar
 from propagen.cli.uncertain_evidence import parse_likelihoods, parse_lottery
 from propagen.formulas.definitions import Definitions
 from propagen.formulas.layout import text_lines
@@ -16,7 +16,7 @@ from propagen.formulas.rounding import FormulaText
 from propagen.inference.values import with_defaults
 from propagen.network.model import Network
 from propagen.runtime import Formula
-from propagen.tasks.query.answering import Marginals, answer
+from propagen.tasks.query.answering import QueryAnswers, answer
 from propagen.tasks.query.output import as_data, formula_writer
 from propagen.tasks.query.request import Query, weight_symbols
 from propagen.text.numbers import accurate_row, number_text
@@ -89,7 +89,7 @@ def command(
         exact,
         order,
     )
-    with Progress() as progress:
+    with ProgressBar() as progress:
         marginals = answer(network, query, progress)
     if output_format == "json":
         print_json(as_data(marginals, network, query))
@@ -103,7 +103,7 @@ def command(
         _print_text(lines, definitions, query)
 
 
-def _lines(marginals: Marginals, network: Network, query: Query) -> list[Line]:
+def _lines(marginals: QueryAnswers, network: Network, query: Query) -> list[Line]:
     write = formula_writer(network, query)
     lines = []
     for name, row in marginals.items():

@@ -7,7 +7,7 @@ import click
 from propagen.cli import arguments, options
 from propagen.cli.options import subjects
 from propagen.cli.printing import as_json, print_json
-from propagen.cli.progress import Progress
+from propagen.cli.progress import ProgressBar
 from propagen.cli.writing import write_and_report
 from propagen.errors import InputError, Place
 from propagen.notes import note
@@ -65,7 +65,7 @@ def command(
     network = model.read(path)
     name = path.name.partition(".")[0] if network.name in _NO_NAMES else network.name
     observed = arguments.parse_variables(observables, network, "--observable")
-    with Progress() as progress:
+    with ProgressBar() as progress:
         report = make_report(
             network,
             arguments.parse_variables(targets, network, "--target"),

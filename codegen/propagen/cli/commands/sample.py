@@ -9,7 +9,7 @@ import click
 from propagen.cases.spelling import cell_for
 from propagen.cli import arguments, options
 from propagen.cli.printing import print_status
-from propagen.cli.progress import Progress
+from propagen.cli.progress import ProgressBar
 from propagen.cli.streaming import (
     csv_format_option,
     output_option,
@@ -61,7 +61,7 @@ def command(
     evidence = arguments.parse_evidence(findings, network)
     values = arguments.parse_settings(settings, network)
     text = _json_text if output_format == "json" else _csv_text
-    with Progress(shown=shows_progress(output)) as progress:
+    with ProgressBar(shown=shows_progress(output)) as progress:
         sampler = CaseSampler(network, evidence, values, progress)
         # Nothing tells an earlier sample from real cases, unless it is this one.
         exists = output and output.is_file() and output.stat().st_size

@@ -9,7 +9,7 @@ import click
 from propagen.cli import arguments, options
 from propagen.cli.case_input import CaseInput, cases_argument, encoding_option
 from propagen.cli.printing import print_status
-from propagen.cli.progress import Progress
+from propagen.cli.progress import ProgressBar
 from propagen.cli.streaming import (
     csv_format_option,
     output_option,
@@ -85,7 +85,7 @@ def command(
             progress(f"{rows:,} rows", file.share_read())
             yield scored
 
-    with Progress(shown=shows_progress(output)) as progress:
+    with ProgressBar(shown=shows_progress(output)) as progress:
         scorer = Scorer(network, cases, asked, values, log_probability, progress)
         if output_format == "json":
             pieces = json_text(cases.header, scorer, watched(scorer))

@@ -10,14 +10,14 @@ from propagen.cli import arguments, options, plot_options
 from propagen.cli.analysis_text import entry_name, optional_text, print_held
 from propagen.cli.options import refuse_unused
 from propagen.cli.printing import as_json, print_json, print_line, print_table
-from propagen.cli.progress import Progress
+from propagen.cli.progress import ProgressBar
 from propagen.cli.writing import write_and_report
 from propagen.evidence.findings import Evidence
 from propagen.inference.parametric.amounts import Amount
 from propagen.inference.parametric.held import check_movable
 from propagen.inference.parametric.posterior import Posterior
 from propagen.inference.question import Conditional
-from propagen.inference.values import Values, checked_values, with_defaults
+from propagen.inference.values import ExactValues, checked_values, with_defaults
 from propagen.network.model import Network
 from propagen.pictures import plots
 from propagen.tasks.sensitivity.ranking import (
@@ -80,7 +80,7 @@ def command(
     network: Network,
     event: tuple[str, str],
     evidence: Evidence,
-    settings: Values,
+    settings: ExactValues,
     by: str,
     top: int,
     spread: str | None,
@@ -109,7 +109,7 @@ def command(
         )
     kind, line = plot_options.checked_plot(plot_file, threshold, force)
     question = Conditional(*event, evidence)
-    with Progress() as progress:
+    with ProgressBar() as progress:
         posterior = ranking_posterior(network, question, progress)
         needed = [*posterior.tables.parameters.names, *filter(None, [curve])]
         values = with_defaults(network, settings, needed)
@@ -157,7 +157,7 @@ def _near_one(found: Influences) -> bool:
     return found.complement < FEW_DIGITS_LEFT
 
 
-def _print_parameters(found: Influences, values: Values, top: int) -> None:
+def _print_parameters(found: Influences, values: ExactValues, top: int) -> None:
     unmoved = found.complement if _near_one(found) else found.probability
     rows = [
         [
@@ -226,7 +226,7 @@ def _probability_texts(
 
 
 def _parameter_bars(
-    posterior: Posterior, values: Values, found: Influences, top: int
+    posterior: Posterior, values: ExactValues, found: Influences, top: int
 ) -> plots.Panel:
     bars = []
     for name in list(found.at_range_ends)[: min(top, plots.MAX_BARS)]:

@@ -23,7 +23,7 @@ from propagen.cli.printing import (
     print_status,
     print_table,
 )
-from propagen.cli.progress import Progress
+from propagen.cli.progress import ProgressBar
 from propagen.errors import InputError
 from propagen.inference.question import Conditional
 from propagen.network.model import Network
@@ -119,7 +119,7 @@ def command(
         check_output(output, force)
     else:
         refuse_unused({"--force": force}, "needs -o FILE")
-    with Progress() as progress:
+    with ProgressBar() as progress:
         result = tune(
             network,
             requirements,

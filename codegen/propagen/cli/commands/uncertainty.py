@@ -7,11 +7,11 @@ import click
 from propagen.cli import arguments, options, plot_options
 from propagen.cli.analysis_text import print_held
 from propagen.cli.printing import as_json, print_json, print_line, print_table
-from propagen.cli.progress import Progress
+from propagen.cli.progress import ProgressBar
 from propagen.cli.writing import write_and_report
 from propagen.evidence.findings import Evidence
 from propagen.inference.question import Conditional
-from propagen.inference.values import Values
+from propagen.inference.values import ExactValues
 from propagen.network.model import Network
 from propagen.pictures import plots
 from propagen.tasks.uncertainty.estimation import SAMPLES, Uncertainty, uncertainty
@@ -54,7 +54,7 @@ def command(
     network: Network,
     event: tuple[str, str],
     evidence: Evidence,
-    settings: Values,
+    settings: ExactValues,
     distributions: tuple[str, ...],
     samples: int,
     seed: int,
@@ -71,7 +71,7 @@ def command(
     given = options.subjects(distributions, "--distribution", "q=beta(2, 8)")
     kind, line = plot_options.checked_plot(plot_file, threshold, force)
     heading = str(Conditional(*event, evidence))
-    with Progress() as progress:
+    with ProgressBar() as progress:
         found = uncertainty(
             network,
             *event,

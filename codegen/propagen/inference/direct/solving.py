@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from propagen.inference.engine import Algebra, Factor, Route, safely
+from propagen.inference.engine import Factor, NumericAlgebra, Route, safely
 from propagen.inference.selections import Selecting
 from propagen.notes import note
 from propagen.planner.conditioning import Conditioning
@@ -46,10 +46,10 @@ def connected_marginals(
 
 def routed_marginals(
     route: Route,
-    factors: Callable[[Algebra], Iterable[Factor]],
+    factors: Callable[[NumericAlgebra], Iterable[Factor]],
     targets: Collection[str],
 ) -> dict[str, Floats]:
-    def attempt(algebra: Algebra) -> dict[str, Floats]:
+    def attempt(algebra: NumericAlgebra) -> dict[str, Floats]:
         total, joints = _solve(route, list(factors(algebra)), targets, algebra)
         algebra.check(total)
         if algebra.logs(total) == -math.inf:
@@ -64,7 +64,7 @@ def _by_cases(
     conditioning: Conditioning,
     targets: Collection[str],
     progress: Progress,
-    algebra: Algebra,
+    algebra: NumericAlgebra,
 ) -> dict[str, Floats]:
     sums = {name: np.zeros(len(conditioning.whole.states[name])) for name in targets}
     # The sums are in units of the heaviest case so far.
@@ -90,12 +90,15 @@ def _by_cases(
     return {name: row / row.sum() for name, row in sums.items()}
 
 
-def _factors(tables: Iterable[NamedArray], algebra: Algebra) -> list[Factor]:
+def _factors(tables: Iterable[NamedArray], algebra: NumericAlgebra) -> list[Factor]:
     return [algebra.table(axes, values) for axes, values in tables]
 
 
 def _solve(
-    route: Route, factors: Sequence[Factor], targets: Collection[str], algebra: Algebra
+    route: Route,
+    factors: Sequence[Factor],
+    targets: Collection[str],
+    algebra: NumericAlgebra,
 ) -> tuple[Factor, Iterator[tuple[str, Factor]]]:
     """The total, and for each target its marginal times the total."""
     homes = {name: at for at, factor in enumerate(factors) for name in factor.scope}
@@ -112,7 +115,7 @@ def _solve(
     return messages.total, joints
 
 
-def _shares(joint: Factor, algebra: Algebra) -> Floats:
+def _shares(joint: Factor, algebra: NumericAlgebra) -> Floats:
     if algebra.is_wide:
         scale = algebra.reciprocal(algebra.summed(joint))
         joint = algebra.multiply(joint, scale, joint.scope)

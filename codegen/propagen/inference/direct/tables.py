@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from propagen.expressions.entries import Number, Row
-from propagen.inference.engine import Algebra, Factor
+from propagen.inference.engine import Factor, NumericAlgebra
 from propagen.inference.entry_values import EntryValues
 from propagen.inference.question import Likelihoods
 from propagen.inference.selections import selection
@@ -56,7 +56,7 @@ class NumericTables:
     def scopes(self) -> list[tuple[str, ...]]:
         return [(*variable.parents, variable.name) for variable in self._variables]
 
-    def factors(self, algebra: Algebra) -> Iterator[Factor]:
+    def factors(self, algebra: NumericAlgebra) -> Iterator[Factor]:
         """For any tables, with one factor for each of the `scopes`."""
         for variable, axes in zip(self._variables, self.scopes()):
             origin = self._network.origins.get(variable.name)

@@ -23,7 +23,7 @@ Axes = tuple[Any, ...]
 Result = TypeVar("Result")
 
 
-class Algebra:
+class NumericAlgebra:
     """Floats. `WIDE` has the same methods, so one function can run in either."""
 
     is_wide = False
@@ -72,7 +72,7 @@ class Algebra:
             raise FloatingPointError
 
 
-class _WideAlgebra(Algebra):
+class _WideAlgebra(NumericAlgebra):
     is_wide = True
     _arrays = _WideArrays({})
 
@@ -94,10 +94,10 @@ class _WideAlgebra(Algebra):
         return np.zeros(_arranged(totals, order).shape[1:], bool)
 
 
-FLOATS: Algebra = Algebra()
-WIDE: Algebra = _WideAlgebra()
+FLOATS: NumericAlgebra = NumericAlgebra()
+WIDE: NumericAlgebra = _WideAlgebra()
 
 
-def safely(attempt: Callable[[Algebra], Result]) -> Result:
+def safely(attempt: Callable[[NumericAlgebra], Result]) -> Result:
     """Runs it in floats, and again in wide numbers if its `check` fails."""
     return _safely(lambda wide: attempt(WIDE if wide else FLOATS))

@@ -8,9 +8,9 @@ from propagen.inference.engine.algebras import Axes, Factor
 from propagen.planner.pairing import Pairing, numbered
 from propagen.planner.search import quick_pairing
 from propagen.progress import Progress, quiet
-from propagen.templates.python.engine.passes import _backward, _forward, _Step
+from propagen.templates.python.engine.passes import _backward, _forward, _RouteStep
 
-Step = _Step
+RouteStep = _RouteStep
 
 
 class Multiplying(Protocol):
@@ -28,9 +28,11 @@ class Route:
 
     def __init__(self, scopes: Sequence[Axes]) -> None:
         """Only the leaves. `product` adds the rest, and the last step is the goal."""
-        self.leaves = [Step(at, tuple(scope)) for at, scope in enumerate(scopes)]
-        self.unit = Step(len(self.leaves), ())
-        self.steps: dict[Step, tuple[Step, ...]] = dict.fromkeys(self.leaves, ())
+        self.leaves = [RouteStep(at, tuple(scope)) for at, scope in enumerate(scopes)]
+        self.unit = RouteStep(len(self.leaves), ())
+        self.steps: dict[RouteStep, tuple[RouteStep, ...]] = dict.fromkeys(
+            self.leaves, ()
+        )
         self.steps[self.unit] = ()
 
     @staticmethod
@@ -69,11 +71,11 @@ class Route:
         return route
 
     @property
-    def goal(self) -> Step:
+    def goal(self) -> RouteStep:
         return next(reversed(self.steps))
 
-    def product(self, left: Step, right: Step, kept: Axes) -> Step:
-        step = Step(len(self.steps), kept)
+    def product(self, left: RouteStep, right: RouteStep, kept: Axes) -> RouteStep:
+        step = RouteStep(len(self.steps), kept)
         self.steps[step] = (left, right)
         return step
 
@@ -91,7 +93,7 @@ class Route:
         """
         return Messages(self, [*tables, one], algebra, carried, wanted)
 
-    def _joined(self, parts: Sequence[Step]) -> Step:
+    def _joined(self, parts: Sequence[RouteStep]) -> RouteStep:
         """The product of unconnected parts, each summed to a number."""
         joined = self.unit
         for part in parts:
@@ -111,8 +113,8 @@ class Messages:
         wanted: Iterable[int] | None,
     ) -> None:
         self._route, self._algebra, self._carried = route, algebra, carried
-        self._wanted: Collection[Step] = route.steps.keys() - {route.unit}
-        self.values: dict[Step, Factor] = {}
+        self._wanted: Collection[RouteStep] = route.steps.keys() - {route.unit}
+        self.values: dict[RouteStep, Factor] = {}
         if wanted is not None:
             self._wanted = _leading_to(route, wanted)
             sides = (side for step in self._wanted for side in route.steps[step])
@@ -144,18 +146,18 @@ class Messages:
                 yield leaf.number, outside
 
 
-class _Forgetting(dict[Step, Factor]):
+class _Forgetting(dict[RouteStep, Factor]):
     """Frees each value at its one use, unless it is needed again."""
 
-    def __init__(self, needed: Collection[Step]) -> None:
+    def __init__(self, needed: Collection[RouteStep]) -> None:
         super().__init__()
         self._needed = needed
 
-    def __getitem__(self, step: Step) -> Factor:
+    def __getitem__(self, step: RouteStep) -> Factor:
         return super().__getitem__(step) if step in self._needed else self.pop(step)
 
 
-def _leading_to(route: Route, tables: Iterable[int]) -> set[Step]:
+def _leading_to(route: Route, tables: Iterable[int]) -> set[RouteStep]:
     found = {route.leaves[table] for table in tables}
     for step, sides in route.steps.items():
         if not found.isdisjoint(sides):

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from propagen.planner import reduction
+
+Floats = reduction.Floats
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 

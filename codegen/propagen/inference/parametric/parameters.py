@@ -8,7 +8,7 @@ import numpy as np
 from propagen.expressions.accuracy import accurate
 from propagen.expressions.tree import ONE, Expression, Name, call, names_in, substituted
 from propagen.inference.parametric.arrays import Ends, Floats
-from propagen.inference.values import Values
+from propagen.inference.values import ExactValues
 from propagen.network.model import Network
 from propagen.network.parts import Parameter, Variable
 from propagen.runtime import exact_number
@@ -37,10 +37,10 @@ class Underlying:
         }
         self.mirrored = {n for n in self.names if mirrors and _is_near_one(declared[n])}
 
-    def coordinates(self, values: Values) -> Floats:
+    def coordinates(self, values: ExactValues) -> Floats:
         return self.exact_point(values)[:, 0].astype(float)
 
-    def exact_point(self, values: Values) -> Floats:
+    def exact_point(self, values: ExactValues) -> Floats:
         """A column that holds the coordinates as fractions."""
         exact = [self.flipped(name, values[name]) for name in self.names]
         return np.array(exact, object).reshape(-1, 1)
@@ -51,7 +51,7 @@ class Underlying:
             for name, coordinate in zip(self.names, coordinates.tolist())
         }
 
-    def exact_box(self, held: Values) -> list[ExactRange]:
+    def exact_box(self, held: ExactValues) -> list[ExactRange]:
         """The ranges of the coordinates, with some parameters held at one value."""
         found = []
         for name, ends in self.ranges.items():
@@ -59,7 +59,7 @@ class Underlying:
             found.append((low, high))
         return found
 
-    def box(self, held: Values) -> Ends:
+    def box(self, held: ExactValues) -> Ends:
         """Likewise, as two columns of floats."""
         return Ends(*np.array(self.exact_box(held), float).T.reshape(2, -1, 1))
 

@@ -10,10 +10,10 @@ from propagen.inference.parametric.arrays import Flags, Floats
 from propagen.inference.parametric.entries import Entries
 from propagen.inference.parametric.layout import SIDE, Leaf, RouteLayout
 from propagen.inference.parametric.propagation import Propagation
-from propagen.inference.parametric.tables import ONE, ZERO, Tables
+from propagen.inference.parametric.tables import ONE, ZERO, EntryList
 from propagen.inference.question import Conditional
 from propagen.inference.selections import Selection
-from propagen.inference.values import Values
+from propagen.inference.values import ExactValues
 from propagen.network.parts import Variable
 from propagen.network.unfolding import Branching
 from propagen.planner.relevance import Dependence, check_decisions
@@ -31,7 +31,7 @@ class Posterior:
 
     def __init__(
         self,
-        tables: Tables,
+        tables: EntryList,
         question: Conditional,
         progress: Progress = quiet,
     ) -> None:
@@ -62,14 +62,14 @@ class Posterior:
         self.batch_size = max(1, _BATCH_FLOATS // floats)
         progress("propagating")
 
-    def at(self, values: Values) -> Floats:
+    def at(self, values: ExactValues) -> Floats:
         """Both sides at one point, which must be a valid one."""
         sides = self.sides(self.tables.exact_entries(values))[:, 0]
         if np.isnan(sides[0]):
             raise self.impossible()
         return sides
 
-    def if_defined(self, values: Values) -> Floats | None:
+    def if_defined(self, values: ExactValues) -> Floats | None:
         try:
             return self.at(values)
         except InputError:

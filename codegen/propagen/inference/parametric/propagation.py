@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from propagen.inference.engine import FLOATS, WIDE, Algebra, Factor, Messages
+from propagen.inference.engine import FLOATS, WIDE, Factor, Messages, NumericAlgebra
 from propagen.inference.parametric.arrays import Flags, Floats
 from propagen.inference.parametric.entries import Entries
 from propagen.inference.parametric.layout import SIDE, Leaf, RouteLayout
@@ -46,18 +46,18 @@ class Propagation:
                 sides[:, doubtful], found[..., doubtful], _ = again
         return sides, found
 
-    def _sides(self, entries: Entries, algebra: Algebra) -> tuple[Floats, Flags]:
+    def _sides(self, entries: Entries, algebra: NumericAlgebra) -> tuple[Floats, Flags]:
         sides, _, doubtful = _shares(self._total(entries, algebra), algebra)
         return sides, doubtful
 
     def _log_weight(
-        self, entries: Entries, side: int, algebra: Algebra
+        self, entries: Entries, side: int, algebra: NumericAlgebra
     ) -> tuple[Floats, Flags]:
         weight = algebra.select(self._total(entries, algebra), {SIDE: side})
         return algebra.logs(weight, (_POINT,)), algebra.doubtful(weight, (_POINT,))
 
     def _derivatives(
-        self, entries: Entries, algebra: Algebra
+        self, entries: Entries, algebra: NumericAlgebra
     ) -> tuple[Floats, Floats, Flags]:
         layout = self._layout
         moving = [at for at, leaf in enumerate(layout.leaves) if leaf.moves]
@@ -87,7 +87,7 @@ class Propagation:
             del messages
         return sides, found, doubtful
 
-    def _total(self, entries: Entries, algebra: Algebra) -> Factor:
+    def _total(self, entries: Entries, algebra: NumericAlgebra) -> Factor:
         cases = self._layout.cases()
         totals = [self._forward(one, entries, algebra, ()).total for one in cases]
         if len(totals) == 1:
@@ -103,7 +103,7 @@ class Propagation:
         self,
         leaves: Sequence[Leaf],
         entries: Entries,
-        algebra: Algebra,
+        algebra: NumericAlgebra,
         wanted: Iterable[int],
     ) -> Messages:
         tables = [_table(leaf, entries, algebra) for leaf in leaves]
@@ -111,7 +111,7 @@ class Propagation:
         return route.forward(tables, Selecting(algebra), one, (_POINT,), wanted)
 
 
-def _table(leaf: Leaf, entries: Entries, algebra: Algebra) -> Factor:
+def _table(leaf: Leaf, entries: Entries, algebra: NumericAlgebra) -> Factor:
     """One that does not move has no axis for the points, and is multiplied once."""
     if leaf.selection:
         return Factor(leaf.axes, leaf.selection)
@@ -134,7 +134,7 @@ def _side_first(total: Factor) -> Floats:
     )
 
 
-def _shares(both: Factor, algebra: Algebra) -> tuple[Floats, Factor, Flags]:
+def _shares(both: Factor, algebra: NumericAlgebra) -> tuple[Floats, Factor, Flags]:
     """The sides over their sum, one over that sum, and where the sum is doubtful."""
     total = algebra.summed(both, (_POINT,))
     with np.errstate(all="ignore"):

@@ -15,7 +15,7 @@ from propagen.inference.parametric.enclosures import may_be_negative
 from propagen.inference.parametric.entries import TINY, Entries
 from propagen.inference.parametric.functions import EntryFunctions, split
 from propagen.inference.parametric.parameters import ExactRange, Underlying
-from propagen.inference.values import Values
+from propagen.inference.values import ExactValues
 from propagen.network.computing import computation_of, computed_tree
 from propagen.network.folding import Folded, fold_constants
 from propagen.network.model import Network
@@ -41,7 +41,7 @@ class EntryName(NamedTuple):
         return network.variables[self.variable].row_name(labels, self.state)
 
 
-class Tables:
+class EntryList:
     """The tables of some variables and their ancestors, and those with parameters.
 
     A table with parameters limits their values even where it changes no answer.
@@ -154,7 +154,7 @@ class Tables:
             scaled[position], exponents[position] = split(number)
         return Entries(scaled, exponents)
 
-    def exact_entries(self, values: Values) -> Entries:
+    def exact_entries(self, values: ExactValues) -> Entries:
         """The entries at one point, each rounded once. It refuses a negative one."""
         entries = self.entries(self.parameters.exact_point(values))
         for position in np.flatnonzero(np.isnan(entries.scaled)).tolist():
@@ -166,7 +166,7 @@ class Tables:
                 raise InputError(f"in the table of {table}, {error.cause}") from None
         return entries
 
-    def at(self, values: Values) -> Floats:
+    def at(self, values: ExactValues) -> Floats:
         """Likewise, as plain floats."""
         return self.exact_entries(values).floats
 

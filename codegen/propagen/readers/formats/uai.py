@@ -15,7 +15,7 @@ from propagen.readers.tables import Family
 _COMMENT = re.compile(r"#[^\n]*")
 
 
-class _Scope(NamedTuple):
+class _DeclaredScope(NamedTuple):
     names: list[str]
     line: int
 
@@ -92,13 +92,13 @@ def read(draft: Draft) -> None:
             draft.nodes.append(table.family.node(order(table)))
 
 
-def _scope(draft: Draft, words: _Words) -> _Scope:
+def _scope(draft: Draft, words: _Words) -> _DeclaredScope:
     size = words.number("the size of a scope")
     if not 0 < size <= limits.MAX_PARENTS + 1:
         cause = f"a scope is a variable and at most {limits.MAX_PARENTS} parents"
         raise draft.error(f"{cause}, not {size} variables", words.line)
     names = [str(words.number("a variable's index")) for _ in range(size)]
-    return _Scope(names, words.line)
+    return _DeclaredScope(names, words.line)
 
 
 def _table(words: _Words, family: Family) -> FlatTable:

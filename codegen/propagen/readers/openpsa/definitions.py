@@ -30,7 +30,7 @@ class Defined(NamedTuple):
     containers: Containers
 
 
-class Names:
+class NameSpace:
     """One name space. Events have one, and parameters another."""
 
     def __init__(self, kind: str) -> None:
@@ -59,7 +59,7 @@ class Names:
 
 class Contents:
     def __init__(self, root: Element) -> None:
-        self.events, self.parameters = Names("event"), Names("parameter")
+        self.events, self.parameters = NameSpace("event"), NameSpace("parameter")
         self.event_trees: list[Element] = []
         self._gather(root, (), private=False)
 

@@ -10,7 +10,7 @@ from propagen.network.parts import Node
 from propagen.readers.draft import Draft
 from propagen.readers.openpsa.definitions import (
     Containers,
-    Names,
+    NameSpace,
     arguments,
     attribute,
     truth,
@@ -56,7 +56,7 @@ def negated(term: Term) -> Term:
 class Logic:
     """Reads formulas, and adds variables for them to the draft."""
 
-    def __init__(self, draft: Draft, events: Names) -> None:
+    def __init__(self, draft: Draft, events: NameSpace) -> None:
         self._draft, self._events = draft, events
         self._helpers: Counter[str] = Counter()
 

@@ -16,7 +16,7 @@ from propagen.readers.draft import Draft
 from propagen.readers.openpsa.definitions import (
     Containers,
     Defined,
-    Names,
+    NameSpace,
     arguments,
     attribute,
     truth,
@@ -54,7 +54,7 @@ _LONGEST_TEXT = 20_000
 class Quantities:
     """Adds the file's parameters to the draft, and others as they are needed."""
 
-    def __init__(self, draft: Draft, parameters: Names) -> None:
+    def __init__(self, draft: Draft, parameters: NameSpace) -> None:
         self._draft, self._parameters = draft, parameters
         self._unique = UniqueNames()
         # Names that need no respelling go first, and so keep theirs.

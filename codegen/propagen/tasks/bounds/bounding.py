@@ -12,7 +12,7 @@ from propagen.inference.parametric.arrays import Floats
 from propagen.inference.parametric.held import check_movable, held_names
 from propagen.inference.parametric.posterior import MANY_RUNS, Posterior
 from propagen.inference.parametric.subjects import by_table
-from propagen.inference.parametric.tables import Tables
+from propagen.inference.parametric.tables import EntryList
 from propagen.inference.question import Conditional
 from propagen.inference.values import checked_values, defaults
 from propagen.network.model import Network
@@ -54,7 +54,9 @@ def bounds(
     folds = all(amount.relative for amount in amounts.values())
     is_tree = question.variable in network.gates and not question.evidence
     runs = _RUNS_ON_A_TREE if is_tree else MANY_RUNS
-    tables = Tables(network, question.variables, folds=folds, mirrors=True, runs=runs)
+    tables = EntryList(
+        network, question.variables, folds=folds, mirrors=True, runs=runs
+    )
     posterior = Posterior(tables, question, progress)
     settings = checked_values(parameters, network)
     if not amounts:

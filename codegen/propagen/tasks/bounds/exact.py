@@ -7,7 +7,7 @@ from fractions import Fraction
 from propagen.errors import InputError
 from propagen.inference.narrowed import load_narrowed
 from propagen.inference.parametric.posterior import Posterior
-from propagen.inference.values import Values
+from propagen.inference.values import ExactValues
 from propagen.planner.limits import PlanTooLarge
 from propagen.progress import Progress
 from propagen.runtime import exact_number
@@ -19,16 +19,16 @@ _FEW_COEFFICIENTS = 5_000
 _HOPELESS_COEFFICIENTS = 2_000_000
 
 
-def is_quick(posterior: Posterior, held: Values) -> bool:
+def is_quick(posterior: Posterior, held: ExactValues) -> bool:
     return _coefficients(posterior, held) <= _FEW_COEFFICIENTS
 
 
-def may_fit(posterior: Posterior, held: Values) -> bool:
+def may_fit(posterior: Posterior, held: ExactValues) -> bool:
     return _coefficients(posterior, held) <= _HOPELESS_COEFFICIENTS
 
 
 def from_module(
-    posterior: Posterior, held: Values, progress: Progress
+    posterior: Posterior, held: ExactValues, progress: Progress
 ) -> Bounds | None:
     """None if the question is past the module's limits."""
     network, question = posterior.tables.source, posterior.question
@@ -58,7 +58,7 @@ def from_module(
     return Bounds(low, high, low_at, high_at, gap, reached)
 
 
-def _coefficients(posterior: Posterior, held: Values) -> float:
+def _coefficients(posterior: Posterior, held: ExactValues) -> float:
     """How many the formula may have; none are needed where vertices give the bounds."""
     degrees: Counter[str] = Counter()
     affine = True

@@ -12,7 +12,7 @@ from propagen.inference.parametric.amounts import Amount
 from propagen.inference.parametric.arrays import Ends, Floats, Indices
 from propagen.inference.parametric.entries import Entries
 from propagen.inference.parametric.posterior import Posterior
-from propagen.inference.values import Values
+from propagen.inference.values import ExactValues
 from propagen.tasks.bounds import rows
 from propagen.tasks.bounds.log_entries import LogEnclosures
 
@@ -28,7 +28,7 @@ class SearchRegion:
     """A point lists the parameters' coordinates, then the moving entries' offsets."""
 
     def __init__(
-        self, posterior: Posterior, held: Values, amounts: Mapping[str, Amount]
+        self, posterior: Posterior, held: ExactValues, amounts: Mapping[str, Amount]
     ) -> None:
         self.posterior, self.tables, self.held = posterior, posterior.tables, held
         self.varies = not amounts.keys().isdisjoint(self.tables.network.variables)
@@ -121,7 +121,7 @@ class SearchRegion:
             points[chosen] = np.where(matters, vertex, start[chosen])
         return points
 
-    def trial_points(self, preferred: Values) -> Iterator[Floats]:
+    def trial_points(self, preferred: ExactValues) -> Iterator[Floats]:
         """Points at which to look for a valid network, the most natural first."""
         parameters = self.tables.parameters
         middles = {n: (low + high) / 2 for n, (low, high) in parameters.ranges.items()}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from propagen.inference.engine import FLOATS, Factor, Step
+from propagen.inference.engine import FLOATS, Factor, RouteStep
 from propagen.inference.parametric.arrays import Flags, Floats, Indices, sums_by
 from propagen.inference.parametric.layout import Leaf, RouteLayout
 from propagen.inference.parametric.tables import ONE
@@ -85,12 +85,12 @@ class Relaxation:
 
     def _forward(
         self, entries: EntryForms, shared: bool
-    ) -> tuple[LogForm, dict[Step, Mean]]:
+    ) -> tuple[LogForm, dict[RouteStep, Mean]]:
         nothing = np.zeros((*entries.centres.shape, 0))
         radii = entries.errors if shared else entries.radii()
         slopes = entries.parameter_slopes() if shared else nothing
         table = LogForm(entries.centres, radii, slopes, nothing, entries.vanishes)
-        forms: dict[Step, LogForm] = {}
+        forms: dict[RouteStep, LogForm] = {}
         means = {}
         for step, sides in self._steps.items():
             if sides:
@@ -107,7 +107,7 @@ class Relaxation:
 
 
 def _term_indices(
-    layout: RouteLayout, step: Step, sides: tuple[Step, ...]
+    layout: RouteLayout, step: RouteStep, sides: tuple[RouteStep, ...]
 ) -> list[Indices]:
     """For each side, which of its entries goes into each term of each sum."""
     summed = {axis for side in sides for axis in side.kept}.difference(step.kept)

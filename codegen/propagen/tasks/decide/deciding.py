@@ -7,7 +7,12 @@ from typing import Any, NamedTuple
 from propagen.errors import InputError
 from propagen.evidence.findings import Evidence, as_plain_data, checked_evidence
 from propagen.inference.question import chosen_variables
-from propagen.inference.values import Values, checked_values, defaults, with_defaults
+from propagen.inference.values import (
+    ExactValues,
+    checked_values,
+    defaults,
+    with_defaults,
+)
 from propagen.network.model import Network
 from propagen.notes import note
 from propagen.progress import Progress, quiet
@@ -97,7 +102,7 @@ def _with_solution(
     diagram: InfluenceDiagram,
     plan: Stages,
     solution: Solution,
-    values: Values,
+    values: ExactValues,
 ) -> BestPolicy:
     policy = Situations(diagram, plan).arising(solution.choices, values)
     formula = options = None
@@ -117,7 +122,7 @@ def _with_solution(
 
 
 def _gain(
-    diagram: InfluenceDiagram, name: str, without: Solution, values: Values
+    diagram: InfluenceDiagram, name: str, without: Solution, values: ExactValues
 ) -> float:
     try:
         informed = planned(diagram.source, diagram.evidence, [name])
@@ -129,7 +134,7 @@ def _gain(
 def _pieces(
     network: Network,
     evidence: Evidence,
-    settings: Values,
+    settings: ExactValues,
     over: str,
     progress: Progress,
 ) -> tuple[list[PolicyPiece], bool]:

@@ -13,7 +13,7 @@ import numpy as np
 from propagen.errors import InputError
 from propagen.expressions.entries import Entry, written_text
 from propagen.inference.engine import FLOATS, Factor
-from propagen.inference.values import Values
+from propagen.inference.values import ExactValues
 from propagen.network.computing import computation_of, rational_value
 from propagen.network.model import Network
 from propagen.network.parts import Labels, UtilityTable, Variable
@@ -32,7 +32,7 @@ class BadValues(InputError):
     """Values of the parameters at which an entry is negative, or has no value."""
 
 
-def entry_values(network: Network, values: Values) -> dict[str, Fraction]:
+def entry_values(network: Network, values: ExactValues) -> dict[str, Fraction]:
     """Of each entry with parameters, by its text."""
     found: dict[str, Fraction] = {}
     tables: list[Variable | UtilityTable] = [*network.variables.values()]
@@ -50,7 +50,7 @@ def entry_values(network: Network, values: Values) -> dict[str, Fraction]:
     return found
 
 
-def solve_at(diagram: InfluenceDiagram, plan: Stages, values: Values) -> Solution:
+def solve_at(diagram: InfluenceDiagram, plan: Stages, values: ExactValues) -> Solution:
     with decimal.localcontext(_CONTEXT):
         return solve(diagram, plan, Decimals(diagram, values))
 
@@ -70,7 +70,7 @@ def as_float(parts: Objects, minus: Objects | None = None) -> float:
 class Decimals:
     """The two parts of a utility are its value, and that with no sign on any entry."""
 
-    def __init__(self, diagram: InfluenceDiagram, values: Values) -> None:
+    def __init__(self, diagram: InfluenceDiagram, values: ExactValues) -> None:
         self._exact = entry_values(diagram.source, values)
 
     def number(self, entry: Entry) -> Decimal:

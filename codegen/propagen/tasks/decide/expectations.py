@@ -39,7 +39,7 @@ class WeightedWorth(NamedTuple):
     weight: Objects
 
 
-class Leaves:
+class DiagramTables:
     """A diagram's tables in one arithmetic, with the findings entered."""
 
     def __init__(self, diagram: InfluenceDiagram, arithmetic: Arithmetic) -> None:

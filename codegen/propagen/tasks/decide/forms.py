@@ -24,7 +24,7 @@ from propagen.expressions.tree import (
     names_in,
     substituted,
 )
-from propagen.inference.values import Values
+from propagen.inference.values import ExactValues
 from propagen.network.model import Network
 from propagen.tasks.decide.polynomials import Exact, as_fraction, rational
 
@@ -53,7 +53,7 @@ def simplest(quotient: Exact) -> Exact:
 
 class Forms:
     def __init__(
-        self, network: Network, names: list[str], over: str, values: Values
+        self, network: Network, names: list[str], over: str, values: ExactValues
     ) -> None:
         self._parameters, self._over, self._values = network.parameters, over, values
         self._variable: Expression | None = None

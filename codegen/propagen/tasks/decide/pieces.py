@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from propagen.errors import InputError
-from propagen.inference.values import Values
+from propagen.inference.values import ExactValues
 from propagen.network.model import Network
 from propagen.network.parts import Parameter
 from propagen.notes import note
@@ -50,7 +50,7 @@ class Sweep:
     plan: Stages
     over: str
     # Of the other parameters.
-    values: Values
+    values: ExactValues
     progress: Progress
 
     def __post_init__(self) -> None:
@@ -143,7 +143,7 @@ class Sweep:
             return None
         return self._situations.arising(choices, point)
 
-    def _point(self, value: Fraction) -> Values:
+    def _point(self, value: Fraction) -> ExactValues:
         return {**self.values, self.over: value}
 
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from propagen.evidence.findings import known_states
 from propagen.inference.engine import FLOATS, Factor
-from propagen.inference.values import Values
+from propagen.inference.values import ExactValues
 from propagen.network.parts import Labels
 from propagen.planner.findings import impossible
 from propagen.tasks.decide.decimals import Decimals
 from propagen.tasks.decide.diagram import InfluenceDiagram
-from propagen.tasks.decide.expectations import Leaves
+from propagen.tasks.decide.expectations import DiagramTables
 from propagen.tasks.decide.solving import Choices
 from propagen.tasks.decide.stages import Stages, planned_route
 from propagen.text.findings import findings_text
@@ -93,10 +93,10 @@ class Situations:
         subject = "what can arise under the policy"
         self._route = planned_route(diagram, scopes, (), subject)
 
-    def arising(self, choices: Sequence[Choices], values: Values) -> Policy:
+    def arising(self, choices: Sequence[Choices], values: ExactValues) -> Policy:
         """With `NEVER` for the others. Refuses findings that are impossible."""
         diagram, policy = self._diagram, whole_policy(self._plan, choices)
-        leaves = Leaves(diagram, Decimals(diagram, values))
+        leaves = DiagramTables(diagram, Decimals(diagram, values))
         tables = [one.indicator(diagram.sizes[one.decision]) for one in policy]
         tables += map(leaves.probability, self._tables)
         one, wanted = FLOATS.table((), 1), range(len(policy))

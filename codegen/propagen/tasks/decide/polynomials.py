@@ -15,11 +15,11 @@ from propagen.formulas.definitions import Definitions
 from propagen.formulas.lowest_terms import lowest_terms
 from propagen.formulas.rounding import exact_text
 from propagen.inference.engine import FLOATS, Factor
-from propagen.inference.values import Values
+from propagen.inference.values import ExactValues
 from propagen.network.parts import Labels
 from propagen.runtime import Formula
 from propagen.tasks.decide.diagram import InfluenceDiagram
-from propagen.tasks.decide.expectations import Leaves, Objects, expected
+from propagen.tasks.decide.expectations import DiagramTables, Objects, expected
 from propagen.tasks.decide.policy import Policy
 from propagen.tasks.decide.stages import TooMuchWork, planned_route, products_in
 
@@ -40,7 +40,7 @@ def as_fraction(number: Exact) -> Fraction:
     return Fraction(int(number.numerator), int(number.denominator))
 
 
-class Polynomials:
+class PolynomialArithmetic:
     """An arithmetic in which each parameter has its form. It gives up after some work."""
 
     def __init__(self, forms: Mapping[str, Exact], work: int) -> None:
@@ -81,7 +81,7 @@ def size_in_terms(number: Exact) -> int:
 
 
 def policy_formula(
-    diagram: InfluenceDiagram, policy: Policy, values: Values
+    diagram: InfluenceDiagram, policy: Policy, values: ExactValues
 ) -> str | None:
     """Its expected utility, in the parameters without a value. None if too large."""
     network = diagram.source
@@ -90,7 +90,7 @@ def policy_formula(
         return None
     polynomials, *symbols = ring([Symbol(name) for name in names], QQ)
     forms = {name: rational(value) for name, value in values.items()}
-    arithmetic = Polynomials(forms | dict(zip(names, symbols)), _FORMULA_WORK)
+    arithmetic = PolynomialArithmetic(forms | dict(zip(names, symbols)), _FORMULA_WORK)
     try:
         sides = _quotient(diagram, [one.simplified() for one in policy], arithmetic)
     except TooMuchWork:
@@ -103,7 +103,7 @@ def policy_formula(
 
 
 def _quotient(
-    diagram: InfluenceDiagram, policy: Policy, arithmetic: Polynomials
+    diagram: InfluenceDiagram, policy: Policy, arithmetic: PolynomialArithmetic
 ) -> tuple[Exact, Exact]:
     utilities = diagram.utilities.values()
     needed = [name for one in policy for name in one.given]
@@ -115,7 +115,7 @@ def _quotient(
     route = planned_route(diagram, scopes, (), "the formula")
     arithmetic.spend(products_in(diagram, route))
 
-    leaves = Leaves(diagram, arithmetic)
+    leaves = DiagramTables(diagram, arithmetic)
     chosen = [one.indicator(diagram.sizes[one.decision]) for one in policy]
     tables = [Factor(scope, entries.astype(object)) for scope, entries in chosen]
     tables += map(leaves.probability, names)

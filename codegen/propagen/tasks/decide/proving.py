@@ -20,7 +20,7 @@ from propagen.tasks.decide.expectations import Objects, WeightedWorth
 from propagen.tasks.decide.forms import QUOTIENTS, Forms, simplest
 from propagen.tasks.decide.polynomials import (
     Exact,
-    Polynomials,
+    PolynomialArithmetic,
     rational,
     size_in_terms,
 )
@@ -79,7 +79,10 @@ def between(low: Fraction, high: Fraction) -> Fraction:
 
 
 def _valid_intervals(
-    diagram: InfluenceDiagram, arithmetic: Polynomials, low: Threshold, high: Threshold
+    diagram: InfluenceDiagram,
+    arithmetic: PolynomialArithmetic,
+    low: Threshold,
+    high: Threshold,
 ) -> Iterator[tuple[Threshold, Threshold]]:
     """Within each, no entry is negative, reaches 0 or has a pole."""
     network = diagram.source
@@ -99,7 +102,7 @@ def _valid_intervals(
             yield start, end
 
 
-class _ChooserAtPoint(Polynomials):
+class _ChooserAtPoint(PolynomialArithmetic):
     """Chooses as is best at the point, and collects the advantages of those choices."""
 
     point: Exact

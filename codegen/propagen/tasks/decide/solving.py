@@ -11,7 +11,7 @@ from propagen.tasks.decide.diagram import InfluenceDiagram
 from propagen.tasks.decide.expectations import (
     PARTS,
     Arithmetic,
-    Leaves,
+    DiagramTables,
     Objects,
     WeightedWorth,
     expected,
@@ -39,7 +39,7 @@ class Solution(NamedTuple):
 
 
 def solve(diagram: InfluenceDiagram, plan: Stages, chooser: Chooser) -> Solution:
-    leaves = Leaves(diagram, chooser)
+    leaves = DiagramTables(diagram, chooser)
     probability = functools.cache(leaves.probability)
     utilities = {name: leaves.utility(name) for name in diagram.utilities}
 

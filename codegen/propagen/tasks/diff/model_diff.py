@@ -10,7 +10,7 @@ from propagen.network.parts import Parameter, UtilityTable, Variable
 from propagen.network.readings import intervals_of
 from propagen.tasks.diff.renames import Rename, Renames
 from propagen.tasks.diff.table_contents import (
-    Given,
+    ParentStates,
     RowByState,
     differing,
     gate_rows,
@@ -196,7 +196,7 @@ def _left_out(old: Network, new: Network) -> Iterator[UtilityChange]:
     return (UtilityChange(c.name, {}, c.old, c.new) for c in _changes(*sides))
 
 
-def _in_order(given: Given, parents: tuple[str, ...]) -> dict[str, str]:
+def _in_order(given: ParentStates, parents: tuple[str, ...]) -> dict[str, str]:
     return dict(sorted(given, key=lambda finding: parents.index(finding[0])))
 
 
@@ -219,7 +219,7 @@ def _arcs_only_in(
 def _row_changes(
     old: Variable,
     new: Variable,
-    rows: Callable[[Variable], dict[Given, RowByState]],
+    rows: Callable[[Variable], dict[ParentStates, RowByState]],
 ) -> Iterator[RowChange]:
     before, after = rows(old), rows(new)
     for given in differing(before, after):

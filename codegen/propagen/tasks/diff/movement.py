@@ -14,6 +14,7 @@ from propagen.evidence.findings import (
     likelihoods_in,
 )
 from propagen.inference.narrowed import load_narrowed, values_for
+from propagen.inference.question import FloatMarginals
 from propagen.inference.values import with_defaults
 from propagen.network.model import Network
 from propagen.network.narrowing import needed_part
@@ -21,9 +22,8 @@ from propagen.progress import Progress
 from propagen.tasks.diff.cases import DiffCase, in_new, in_old
 from propagen.tasks.diff.renames import Renames
 
-Marginals = dict[str, dict[str, float]]
 # It gives None for impossible findings.
-Asker = Callable[[DiffCase], Marginals | None]
+Asker = Callable[[DiffCase], FloatMarginals | None]
 
 # Smaller relative differences come from the order of floating-point operations.
 _ROUNDING = 1e-11
@@ -122,7 +122,7 @@ class Version:
             findings = self._as_read(case)
             return {own[n]: self._own_finding(n, one) for n, one in findings.items()}
 
-        def renamed(found: Marginals) -> Marginals:
+        def renamed(found: FloatMarginals) -> FloatMarginals:
             return {
                 name: {
                     s: found[own[name]][label] for s, label in self.states[name].items()
@@ -145,7 +145,7 @@ class Version:
         module = load_narrowed(network, asked, observables, progress=progress)
         values = values_for(module, self._values)
 
-        def ask(findings: DiffCase) -> Marginals | None:
+        def ask(findings: DiffCase) -> FloatMarginals | None:
             try:
                 return renamed(module.marginals(spelt(findings), parameters=values))
             except module.ImpossibleEvidence:
@@ -154,7 +154,9 @@ class Version:
         return ask
 
 
-def moves_between(old: Marginals, new: Marginals, evidence: DiffCase) -> list[Move]:
+def moves_between(
+    old: FloatMarginals, new: FloatMarginals, evidence: DiffCase
+) -> list[Move]:
     """For each variable that moved, the state that moved by the largest factor."""
     moves = []
     for name in new:

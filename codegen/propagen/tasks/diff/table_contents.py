@@ -7,7 +7,7 @@ from propagen.network.gates import GateVariable
 from propagen.network.parts import UtilityTable, Variable, probabilities
 
 # The parents' states, sorted by name. For a gate, one cause, or nothing for the leak.
-Given = tuple[tuple[str, str], ...]
+ParentStates = tuple[tuple[str, str], ...]
 
 
 class RowByState(NamedTuple):
@@ -35,7 +35,7 @@ def kind_of(variable: Variable) -> str:
     return f"{variable.kind} for {' over '.join(variable.states[:-1])}"
 
 
-def table_rows(variable: Variable) -> dict[Given, RowByState]:
+def table_rows(variable: Variable) -> dict[ParentStates, RowByState]:
     if isinstance(variable, GateVariable) or variable.is_decision:
         return {}
     return {
@@ -44,16 +44,16 @@ def table_rows(variable: Variable) -> dict[Given, RowByState]:
     }
 
 
-def gate_rows(variable: Variable) -> dict[Given, RowByState]:
+def gate_rows(variable: Variable) -> dict[ParentStates, RowByState]:
     if not isinstance(variable, GateVariable):
         return {}
-    labels: list[Given] = [*((cause,) for cause in variable.causes), ()]
+    labels: list[ParentStates] = [*((cause,) for cause in variable.causes), ()]
     return {
         g: RowByState(variable.states, row) for g, row in zip(labels, variable.rows)
     }
 
 
-def utility_entries(utility: UtilityTable) -> dict[Given, Entry]:
+def utility_entries(utility: UtilityTable) -> dict[ParentStates, Entry]:
     return {
         tuple(sorted(zip(utility.parents, labels))): entry
         for labels, entry in utility.labelled_entries()
@@ -61,8 +61,8 @@ def utility_entries(utility: UtilityTable) -> dict[Given, Entry]:
 
 
 def differing(
-    old: dict[Given, RowByState], new: dict[Given, RowByState]
-) -> list[Given]:
+    old: dict[ParentStates, RowByState], new: dict[ParentStates, RowByState]
+) -> list[ParentStates]:
     return [
         given
         for given in old | new

@@ -9,7 +9,7 @@ from propagen.evidence.files import FindingsFiles, given_with_files
 from propagen.evidence.intervention import intervened
 from propagen.evidence.text import GivenFindings
 from propagen.network.model import Network
-from propagen.tasks.explain.explanation import Explanation, explain_network
+from propagen.tasks.explain.explanation import PlanExplanation, explain_network
 
 # Past this, readers of JSON lose digits, and people lose interest in them.
 _LARGEST_PLAIN_COUNT = 2**53
@@ -34,7 +34,7 @@ def explain(
     return as_data(explain_network(network, targets, observables, states, function))
 
 
-def as_data(explanation: Explanation) -> dict[str, Any]:
+def as_data(explanation: PlanExplanation) -> dict[str, Any]:
     plan, bound = explanation.plan, explanation.monomial_bound
     network = explanation.network
     data = {

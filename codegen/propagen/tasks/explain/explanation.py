@@ -47,7 +47,7 @@ class ExplainedFunction:
 
 
 @dataclass(frozen=True)
-class Explanation:
+class PlanExplanation:
     # The whole network, with the utilities that no plan holds.
     network: Network
     plan: Plan
@@ -66,7 +66,7 @@ def explain_network(
     given: Mapping[str, str],
     as_function: bool,
     progress: Progress = quiet,
-) -> Explanation:
+) -> PlanExplanation:
     """For the plan that `generate` would follow."""
     kind = Options(function="function" if as_function else None)
     plan = plan_for(network, targets, observables, given, kind, progress)
@@ -92,7 +92,7 @@ def _explained_functions(plan: Plan) -> list[ExplainedFunction]:
 
 def _explained(
     network: Network, plan: Plan, functions: list[ExplainedFunction]
-) -> Explanation:
+) -> PlanExplanation:
     """A gate's hidden variables, and cliques named after them, are told by the gate."""
     parts, names = _gate_parts(plan.network), _clique_names(plan)
 
@@ -124,7 +124,7 @@ def _explained(
     ]
     bound = math.prod(map(_monomials, plan.network.variables.values()))
     largest = names[plan.cost.largest_clique.name]
-    return Explanation(network, plan, cliques, messages, bound, largest, functions)
+    return PlanExplanation(network, plan, cliques, messages, bound, largest, functions)
 
 
 def _gate_parts(network: Network) -> dict[str, str]:

@@ -12,7 +12,7 @@ from propagen.cases.reading import open_cases
 from propagen.errors import InputError
 from propagen.inference.parametric.held import held_names
 from propagen.inference.parametric.subjects import chosen_tables, is_pattern
-from propagen.inference.parametric.tables import Tables
+from propagen.inference.parametric.tables import EntryList
 from propagen.inference.values import checked_values
 from propagen.network.model import Network
 from propagen.notes import note
@@ -61,7 +61,7 @@ def fit(
     names = _table_names(network, tables)
     with open_cases(cases, encoding, network) as source:
         observations = read_observations(network, source, count, progress)
-    listed = Tables(network, [*observations.columns, *names], mirrors=True)
+    listed = EntryList(network, [*observations.columns, *names], mirrors=True)
     rows = FittedRows(listed, names, float(prior))
     held = {
         name: settings.get(name, listed.parameters.ranges[name][0])

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from propagen.errors import InputError
-from propagen.inference.engine import Route, Step
+from propagen.inference.engine import Route, RouteStep
 from propagen.inference.engine.algebras import Axes
 from propagen.inference.parametric.arrays import Indices
 from propagen.planner.conditioning import MAX_ENTRIES
@@ -143,7 +143,7 @@ class Grouping:
     def _route(self, leaves: Mapping[int, CaseLeaf], known: Collection[str]) -> Route:
         """The route of all cases, without the variables and leaves that are settled."""
         route = Route([leaf.scope for leaf in leaves.values()])
-        made: dict[Step, Step] = {
+        made: dict[RouteStep, RouteStep] = {
             self._whole.leaves[at]: step for at, step in zip(leaves, route.leaves)
         }
         for step, sides in self._whole.steps.items():

@@ -7,10 +7,10 @@ import numpy as np
 
 from propagen.cases import reading
 from propagen.errors import InputError
-from propagen.inference.engine import FLOATS, WIDE, Algebra
+from propagen.inference.engine import FLOATS, WIDE, NumericAlgebra
 from propagen.inference.parametric.arrays import Flags, Floats, Indices
 from propagen.inference.parametric.entries import TINY, Entries
-from propagen.inference.parametric.tables import Tables
+from propagen.inference.parametric.tables import EntryList
 from propagen.planner.findings import table_shape
 from propagen.progress import Progress
 from propagen.tasks.fit.groups import CASES, CaseLeaf, Group, Grouping
@@ -36,7 +36,7 @@ def plain(entries: Entries) -> Floats:
 class LogLikelihood:
     def __init__(
         self,
-        tables: Tables,
+        tables: EntryList,
         cases: Observations,
         varying: Flags,
         progress: Progress,
@@ -129,7 +129,7 @@ class LogLikelihood:
 
     def _pass(
         self,
-        algebra: Algebra,
+        algebra: NumericAlgebra,
         group: Group,
         rows: Indices,
         numbers: Floats,

@@ -56,7 +56,7 @@ class _Numbering:
         self._likelihoods: dict[tuple[float, ...], int] = {}
         self.log_scale = 0.0
 
-    def codes(self, column: reading.Column, counts: Floats) -> NDArray[Any]:
+    def codes(self, column: reading.FindingsColumn, counts: Floats) -> NDArray[Any]:
         numbers = list(range(len(column.kinds)))
         totals = np.bincount(column.codes, counts, len(numbers))
         for at, kind in enumerate(column.kinds):

@@ -7,8 +7,8 @@ from scipy.special import expit, logit
 
 from propagen.errors import InputError
 from propagen.inference.parametric.arrays import Floats
-from propagen.inference.parametric.tables import Tables
-from propagen.inference.values import Values, defaults
+from propagen.inference.parametric.tables import EntryList
+from propagen.inference.values import ExactValues, defaults
 from propagen.tasks.fit.climbing import climb, without_idle_moves
 from propagen.tasks.fit.information import Summit, settle
 from propagen.tasks.fit.likelihood import LogLikelihood
@@ -24,10 +24,10 @@ _MOST_DRAWS = 20
 
 
 def fit_parameters(
-    tables: Tables,
+    tables: EntryList,
     likelihood: LogLikelihood,
     rows: FittedRows,
-    held: Values,
+    held: ExactValues,
     effort: Effort,
 ) -> Outcome:
     surface = Surface(tables, likelihood, rows, held)

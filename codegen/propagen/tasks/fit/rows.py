@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from propagen.inference.parametric.arrays import Flags, Floats, Indices
-from propagen.inference.parametric.tables import Tables
+from propagen.inference.parametric.tables import EntryList
 from propagen.network.parts import Labels
 from propagen.network.unfolding import Link
 from propagen.progress import Progress
@@ -38,7 +38,7 @@ class Maximized(NamedTuple):
 class FittedRows:
     """`places` lists the entries that may change, row after row."""
 
-    def __init__(self, tables: Tables, names: Sequence[str], prior: float) -> None:
+    def __init__(self, tables: EntryList, names: Sequence[str], prior: float) -> None:
         self.rows = list(_rows_of(tables, set(names)))
         self.variables = {row.variable for row in self.rows}
         places = [row.places for row in self.rows]
@@ -104,7 +104,7 @@ def _length(old: Floats, new: Floats, totals: Floats) -> float:
     return float(np.sqrt(squares.sum()))
 
 
-def _rows_of(tables: Tables, names: set[str]) -> Iterator[FittedRow]:
+def _rows_of(tables: EntryList, names: set[str]) -> Iterator[FittedRow]:
     """Logic stays as it is: a row that is certain of one state is left out."""
     for name, table in tables.network.variables.items():
         if (owner := tables.owner(name)) not in names:

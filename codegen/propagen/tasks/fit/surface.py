@@ -7,8 +7,8 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from propagen.inference.parametric.arrays import Floats, Indices
-from propagen.inference.parametric.tables import Tables
-from propagen.inference.values import Values
+from propagen.inference.parametric.tables import EntryList
+from propagen.inference.values import ExactValues
 from propagen.tasks.fit.likelihood import Evaluation, LogLikelihood, plain
 from propagen.tasks.fit.rows import FittedRows
 
@@ -48,7 +48,11 @@ class Surface:
     """Its coordinates are the free parameters, and then any entries of fitted rows."""
 
     def __init__(
-        self, tables: Tables, likelihood: LogLikelihood, rows: FittedRows, held: Values
+        self,
+        tables: EntryList,
+        likelihood: LogLikelihood,
+        rows: FittedRows,
+        held: ExactValues,
     ) -> None:
         self.likelihood, self.rows, self._tables = likelihood, rows, tables
         names, box = tables.parameters.names, tables.parameters.box(held)
@@ -60,7 +64,7 @@ class Surface:
         # Positions in `numbers`. The largest entry of each row takes up the changes.
         self._moving = self._taking = np.zeros(0, np.intp)
 
-    def coordinates(self, values: Values) -> Floats:
+    def coordinates(self, values: ExactValues) -> Floats:
         """NaN for a parameter that has no value."""
         parameters = self._tables.parameters
         known = [name in values for name in parameters.names]

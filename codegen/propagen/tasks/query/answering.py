@@ -18,7 +18,7 @@ from propagen.progress import Progress, quiet
 from propagen.runtime import Formula
 from propagen.tasks.query.request import Query, weight_symbols
 
-Marginals = Mapping[str, Mapping[str, float | Formula]]
+QueryAnswers = Mapping[str, Mapping[str, float | Formula]]
 
 MAX_PRINTED_TERMS = 300_000
 # Exact arithmetic takes at least as long as this many runs in NumPy.
@@ -29,7 +29,7 @@ def answer(
     network: Network,
     question: Query,
     progress: Progress = quiet,
-) -> Marginals:
+) -> QueryAnswers:
     """Floats when every parameter has a value, unless `exact`; otherwise formulas.
 
     A derived parameter is a symbol in them, which `formula_writer` writes out.
@@ -131,7 +131,7 @@ def _in_lowest_terms(
     network: Network,
     values: Mapping[str, Fraction],
     progress: Progress,
-) -> Marginals:
+) -> QueryAnswers:
     from propagen.formulas.lowest_terms import lowest_terms
 
     terms = sum(f.term_count for row in formulas.values() for f in row.values())

@@ -11,11 +11,13 @@ from propagen.inference.derived_parameters import with_derived
 from propagen.network.model import Network
 from propagen.network.parts import Parameter
 from propagen.runtime import Formula, symbol
-from propagen.tasks.query.answering import Marginals
+from propagen.tasks.query.answering import QueryAnswers
 from propagen.tasks.query.request import Query, weight_symbols
 
 
-def as_data(marginals: Marginals, network: Network, question: Query) -> dict[str, Any]:
+def as_data(
+    marginals: QueryAnswers, network: Network, question: Query
+) -> dict[str, Any]:
     text = formula_writer(network, dataclasses.replace(question, exact=True))
     data: dict[str, Any] = {
         name: {s: str(text(p)) if isinstance(p, Formula) else p for s, p in row.items()}

@@ -8,7 +8,7 @@ from propagen.evidence.findings import Evidence, known_states, likelihoods_in
 from propagen.inference.question import Likelihoods
 from propagen.runtime import Formula
 
-Lottery = Sequence[tuple[Mapping[str, str], Formula]]
+FormulaLottery = Sequence[tuple[Mapping[str, str], Formula]]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Query:
 
     targets: Sequence[str]
     evidence: Evidence
-    lottery: Lottery
+    lottery: FormulaLottery
     likelihoods: Likelihoods
     # For the network's parameters, and for symbols in the lottery's weights.
     values: Mapping[str, Fraction]
@@ -38,5 +38,5 @@ class Query:
         return weights
 
 
-def weight_symbols(lottery: Lottery) -> set[str]:
+def weight_symbols(lottery: FormulaLottery) -> set[str]:
     return {name for _, weight in lottery for name in weight.parameters}

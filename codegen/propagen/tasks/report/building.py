@@ -6,7 +6,7 @@ from typing import NamedTuple
 from propagen.backends.options import Options
 from propagen.errors import InputError
 from propagen.generation import plan_for, render
-from propagen.inference.parametric.tables import Tables
+from propagen.inference.parametric.tables import EntryList
 from propagen.inference.question import chosen_variables
 from propagen.network.model import Network
 from propagen.notes import note
@@ -136,7 +136,7 @@ def _with_all_values(start: Start, names: list[str]) -> Start:
         start.marginals(names)
         # The page computes tables that these targets do not need.
         if varying := [n for n, v in start.network.variables.items() if v.parameters]:
-            Tables(start.network, varying).at(start.values)
+            EntryList(start.network, varying).at(start.values)
     except ValueError as error:
         advice = (
             f", with mid-range for {listed}; give values with --set (parameters=)"

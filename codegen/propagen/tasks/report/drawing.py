@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Literal, NamedTuple
 
 from propagen.network.model import Network
-from propagen.tasks.report.layout import Arrow, Box, Size, lay_out
+from propagen.tasks.report.layout import Arrow, Rectangle, Size, lay_out
 from propagen.tasks.report.texts import text_width, wrapped
 from propagen.tasks.report.titles import Titles
 
@@ -41,7 +41,7 @@ class DrawnNode(NamedTuple):
     heading: Caption
     # Empty where the box holds only the title.
     states: dict[str, Caption]
-    box: Box
+    box: Rectangle
 
 
 class Drawing(NamedTuple):
@@ -91,7 +91,7 @@ def _unplaced(
     for state, label in labels.items():
         states[state] = _caption(label, room - _VALUE_WIDTH, bottom, ROW_HEIGHT)
         bottom += states[state].height
-    box = Box(0, 0, room + 2 * PADDING + _BORDERS, bottom + _BORDERS)
+    box = Rectangle(0, 0, room + 2 * PADDING + _BORDERS, bottom + _BORDERS)
     return DrawnNode(name, role, kind, parents, heading, states, box)
 
 

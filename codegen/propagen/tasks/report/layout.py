@@ -25,7 +25,7 @@ class Size(NamedTuple):
     height: int
 
 
-class Box(NamedTuple):
+class Rectangle(NamedTuple):
     left: int
     top: int
     width: int
@@ -43,7 +43,7 @@ class Arrow(NamedTuple):
 class Layout(NamedTuple):
     size: Size
     # In reading order, layer by layer.
-    boxes: dict[str, Box]
+    boxes: dict[str, Rectangle]
     arrows: list[Arrow]
 
 
@@ -79,7 +79,7 @@ class _Placement:
             if slot in self._breadths:
                 edge = self._centres[slot] - self._breadths[slot] / 2
                 corner = self._turned(edge, self._starts[slot.layer])
-                boxes[slot.node] = Box(*corner, *self._sizes[slot.node])
+                boxes[slot.node] = Rectangle(*corner, *self._sizes[slot.node])
         arrows = [a for child in boxes for a in self._arrows_into(child, parents)]
         edges = (c + self._breadths.get(s, 0) / 2 for s, c in self._centres.items())
         breadth, depth = max(edges, default=0), max(self._ends, default=0)

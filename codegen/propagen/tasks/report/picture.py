@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from propagen.errors import InputError
+from propagen.inference.question import FloatMarginals
 from propagen.network.model import Network
 from propagen.tasks.report import drawing, texts
 from propagen.tasks.report.drawing import MAX_DRAWN_VARIABLES, Drawing
-from propagen.tasks.report.start import Marginals, Start
+from propagen.tasks.report.start import Start
 from propagen.tasks.report.templates import template
 
 
@@ -32,7 +33,7 @@ def picture(
             f"a picture may have {MAX_DRAWN_VARIABLES} variables, not {len(names):,}; "
             "draw a part, such as network.ancestral([...])"
         )
-    marginals: Marginals = {}
+    marginals: FloatMarginals = {}
     if posteriors or evidence is not None or parameters is not None:
         start.check_decisions(names, "give it as evidence")
         if missing := ", ".join(start.without_value):
@@ -50,7 +51,7 @@ def preview(network: Network) -> str | None:
 
 
 def svg(
-    drawn: Drawing, title: str, marginals: Marginals, evidence: Mapping[str, str]
+    drawn: Drawing, title: str, marginals: FloatMarginals, evidence: Mapping[str, str]
 ) -> str:
     return template("picture.svg").render(
         drawn=drawn,

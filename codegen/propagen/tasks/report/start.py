@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 from propagen.errors import InputError
 from propagen.evidence.findings import checked_states
-from propagen.inference.question import chosen_variables
+from propagen.inference.question import FloatMarginals, chosen_variables
 from propagen.inference.values import checked_values, with_defaults
 from propagen.network.model import Network
 from propagen.tasks.query.library import query
-
-Marginals = dict[str, dict[str, float]]
 
 
 class Start(NamedTuple):
@@ -66,5 +64,5 @@ class Start(NamedTuple):
                     f"the answers depend on the decision {name} ({choices}); {advice}"
                 )
 
-    def marginals(self, names: Iterable[str]) -> Marginals:
+    def marginals(self, names: Iterable[str]) -> FloatMarginals:
         return query(self.network, names, self.evidence, parameters=self.values)

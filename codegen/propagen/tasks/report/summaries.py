@@ -35,7 +35,7 @@ _MOST_OPEN_TERMS, _MOST_OPEN_CHARACTERS = 14, 800
 _WORK = 0.1
 
 
-class Interval(NamedTuple):
+class ShownBounds(NamedTuple):
     """As in the result of `bounds`."""
 
     low: float
@@ -83,7 +83,7 @@ class Summary(NamedTuple):
     complement: float
     # With derived parameters written out. None if too large, or without parameters.
     formula: FormulaText | None
-    bounds: Interval
+    bounds: ShownBounds
     # Both have what matters most first.
     parameters: list[Influence]
     entries: list[Influence]
@@ -170,7 +170,7 @@ def _formulas(
 
 def _interval(
     start: Start, part: Network, target: str, state: str, vary: Mapping[str, object]
-) -> Interval:
+) -> ShownBounds:
     used = {name for table in part.variables.values() for name in table.parameters}
     behind = {name for one in used for name in part.parameters[one].underlying}
     held = {name: start.values[name] for name in held_names(part, sorted(behind), {})}
@@ -186,7 +186,7 @@ def _interval(
         work=_WORK,
     )
     amounts = {table: str(amount) for table, amount in moving.items()}
-    return Interval(
+    return ShownBounds(
         found.low,
         found.high,
         found.attained,

@@ -14,17 +14,17 @@ from propagen.errors import InputError
 from propagen.evidence.findings import Evidence, known_states, likelihoods_in
 from propagen.inference.engine import (
     FLOATS,
-    Algebra,
     Factor,
     Messages,
+    NumericAlgebra,
     Route,
-    Step,
+    RouteStep,
     safely,
 )
 from propagen.inference.engine.algebras import Axes
 from propagen.inference.parametric.arrays import Floats, Indices
-from propagen.inference.parametric.tables import Tables
-from propagen.inference.values import Values, with_defaults
+from propagen.inference.parametric.tables import EntryList
+from propagen.inference.values import ExactValues, with_defaults
 from propagen.network.model import Network
 from propagen.planner.conditioning import MAX_ENTRIES
 from propagen.planner.findings import impossible, table_shape
@@ -45,14 +45,18 @@ class Draw(NamedTuple):
 
 class CaseSampler:
     def __init__(
-        self, network: Network, evidence: Evidence, settings: Values, progress: Progress
+        self,
+        network: Network,
+        evidence: Evidence,
+        settings: ExactValues,
+        progress: Progress,
     ) -> None:
         network = network.without_utilities()
         _check_decisions(network, evidence)
         names = sorted(network.variables, key=natural_order)
         self.states = {name: network.variables[name].states for name in names}
         self._evidence, self._progress = evidence, progress
-        tables = Tables(network, network.variables)
+        tables = EntryList(network, network.variables)
         values = with_defaults(network, settings, tables.parameters.names)
         # Until an algebra is chosen, a factor holds the places of its entries.
         weights = [
@@ -141,7 +145,7 @@ class CaseSampler:
                 f"and the limit is {MAX_ENTRIES:.3g}"
             )
 
-        def attempt(algebra: Algebra) -> list[Draw]:
+        def attempt(algebra: NumericAlgebra) -> list[Draw]:
             tables = [self._table(algebra, *factor) for factor in sliced]
             messages = route.forward(tables, algebra, algebra.table((), 1.0))
             algebra.check(messages.total)
@@ -158,7 +162,7 @@ class CaseSampler:
 
         return safely(attempt)
 
-    def _table(self, algebra: Algebra, axes: Axes, places: Indices) -> Factor:
+    def _table(self, algebra: NumericAlgebra, axes: Axes, places: Indices) -> Factor:
         scaled, exponents = self._entries.rows(places)
         if exponents is None or not algebra.is_wide:
             return algebra.table(axes, self._entries.rows(places).floats[..., 0])
@@ -167,7 +171,11 @@ class CaseSampler:
         return table
 
     def _draws_at(
-        self, algebra: Algebra, messages: Messages, step: Step, sides: tuple[Step, ...]
+        self,
+        algebra: NumericAlgebra,
+        messages: Messages,
+        step: RouteStep,
+        sides: tuple[RouteStep, ...],
     ) -> Iterator[Draw]:
         """The variables that a step sums out, given those that it keeps."""
         left, right = (messages.values[side] for side in sides)

@@ -14,9 +14,9 @@ from propagen.inference.parametric.layout import FEW_RUNS
 from propagen.inference.parametric.posterior import Posterior, quotient_slopes
 from propagen.inference.parametric.ranks import if_finite, rank_size
 from propagen.inference.parametric.responses import Responses, responses
-from propagen.inference.parametric.tables import Tables
+from propagen.inference.parametric.tables import EntryList
 from propagen.inference.question import Conditional
-from propagen.inference.values import Values, checked_values, with_defaults
+from propagen.inference.values import ExactValues, checked_values, with_defaults
 from propagen.network.model import Network
 from propagen.planner.limits import PlanTooLarge
 from propagen.progress import Progress, quiet
@@ -99,7 +99,7 @@ def ranking_posterior(
     """With events that are certain folded away only if keeping them costs too much."""
 
     def posterior(folds: bool) -> Posterior:
-        tables = Tables(network, question.variables, folds=folds, runs=FEW_RUNS)
+        tables = EntryList(network, question.variables, folds=folds, runs=FEW_RUNS)
         return Posterior(tables, question, progress)
 
     folded = posterior(folds=True)
@@ -115,7 +115,7 @@ def ranking_posterior(
 
 def ranked(
     posterior: Posterior,
-    values: Values,
+    values: ExactValues,
     relative: bool,
     spread: Amount,
     top: int,
@@ -159,7 +159,7 @@ def ranked(
 
 
 def sweep(
-    posterior: Posterior, values: Values, name: str, count: int
+    posterior: Posterior, values: ExactValues, name: str, count: int
 ) -> tuple[Floats, Floats]:
     """Values across a parameter's range, and the probability, or NaN, at each."""
     declared = posterior.tables.source.parameters[name]
@@ -230,7 +230,7 @@ def _moved(rates: Floats, sides: Floats, step: Floats) -> Floats:
 
 
 def _at_range_ends(
-    posterior: Posterior, values: Values, side: int
+    posterior: Posterior, values: ExactValues, side: int
 ) -> dict[str, tuple[float | None, float | None]]:
     parameters = posterior.tables.parameters
     found = []

@@ -7,7 +7,7 @@ import numpy as np
 from propagen.errors import InputError
 from propagen.inference.parametric.arrays import Ends, Floats
 from propagen.inference.parametric.parameters import Underlying
-from propagen.inference.values import Values
+from propagen.inference.values import ExactValues
 from propagen.notes import note
 
 DISTANCES = ("range", "absolute", "log-odds")
@@ -18,7 +18,9 @@ _LOG_ODDS_ENDS = -700.0, 36.0
 class DistanceScale:
     """A point on it has a number for each parameter that can move."""
 
-    def __init__(self, parameters: Underlying, start: Values, distance: str) -> None:
+    def __init__(
+        self, parameters: Underlying, start: ExactValues, distance: str
+    ) -> None:
         low, high = (end[:, 0] for end in parameters.box({}))
         origin = parameters.coordinates(start)
         self._ends, self._nearest = (low, high), np.clip(origin, low, high)

@@ -11,7 +11,7 @@ import numpy as np
 
 from propagen.errors import InputError
 from propagen.inference.parametric.arrays import Floats
-from propagen.inference.values import Values
+from propagen.inference.values import ExactValues
 from propagen.runtime import exact_number
 from propagen.tasks.bounds.result import NamedPoint, as_float
 from propagen.tasks.tune.descent import LocalSearch
@@ -35,18 +35,18 @@ class JointChange(NamedTuple):
 class JointTuning:
     """Every answer is checked with the exact numbers that it prints as."""
 
-    def __init__(self, goals: Goals, start: Values, distance: str) -> None:
+    def __init__(self, goals: Goals, start: ExactValues, distance: str) -> None:
         self._goals, self._start = goals, start
         self._parameters = goals.tables.parameters
         self._scale = DistanceScale(self._parameters, start, distance)
         self.nearest = self._within_ranges(start)
 
-    def best(self, origins: Sequence[Values]) -> JointChange | None:
+    def best(self, origins: Sequence[ExactValues]) -> JointChange | None:
         """The nearest of these points and of the local searches that start at them."""
         found = [change for origin in origins for change in self._changes(origin)]
         return min(found, key=lambda change: change.distance, default=None)
 
-    def checked(self, values: Values) -> JointChange | None:
+    def checked(self, values: ExactValues) -> JointChange | None:
         try:
             sides = self._goals.sides(self._goals.tables.exact_entries(values))
         except InputError:
@@ -60,7 +60,7 @@ class JointTuning:
         reached, complements = sides.T.tolist()
         return JointChange(named, distance, reached[0], reached, complements)
 
-    def _changes(self, origin: Values) -> Iterator[JointChange]:
+    def _changes(self, origin: ExactValues) -> Iterator[JointChange]:
         origin = {
             **self._start,
             **{name: origin[name] for name in self._parameters.names},
@@ -78,7 +78,7 @@ class JointTuning:
                     yield change
                     return
 
-    def _forms(self, point: Floats) -> Iterator[Values]:
+    def _forms(self, point: Floats) -> Iterator[ExactValues]:
         """The point with few digits and without the search's noise, then as it is."""
         found = self._parameters.values(self._scale.coordinates(point))
         moves = np.zeros(len(found))
@@ -95,16 +95,16 @@ class JointTuning:
         yield self._with({name: float(value) for name, value in moved.items()})
         yield self._with({name: float(value) for name, value in found.items()})
 
-    def _with(self, changed: dict[str, float]) -> Values:
+    def _with(self, changed: dict[str, float]) -> ExactValues:
         exact = {name: exact_number(value) for name, value in changed.items()}
         return self._within_ranges({**self.nearest, **exact})
 
-    def _within_ranges(self, values: Values) -> dict[str, Fraction]:
+    def _within_ranges(self, values: ExactValues) -> dict[str, Fraction]:
         ranges = self._parameters.ranges.items()
         return {
             **values,
             **{n: min(max(values[n], low), high) for n, (low, high) in ranges},
         }
 
-    def _point(self, values: Values) -> Floats:
+    def _point(self, values: ExactValues) -> Floats:
         return self._scale.point(self._parameters.coordinates(values))

@@ -15,7 +15,7 @@ from propagen.expressions.entries import to_number
 from propagen.inference.parametric.arrays import Floats
 from propagen.inference.parametric.entries import Entries
 from propagen.inference.parametric.posterior import MANY_RUNS, Posterior
-from propagen.inference.parametric.tables import Tables
+from propagen.inference.parametric.tables import EntryList
 from propagen.inference.question import Conditional
 from propagen.network.model import Network
 from propagen.network.references import parse_finding, splits, states_in
@@ -77,7 +77,9 @@ class Goals:
     ) -> None:
         self.requirements = requirements
         names = [name for one in requirements for name in one.question.variables]
-        self.tables = Tables(network, names, folds=folds, mirrors=True, runs=MANY_RUNS)
+        self.tables = EntryList(
+            network, names, folds=folds, mirrors=True, runs=MANY_RUNS
+        )
         self.posteriors = [
             Posterior(self.tables, one.question, progress) for one in requirements
         ]

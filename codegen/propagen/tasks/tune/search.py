@@ -6,7 +6,12 @@ from typing import NamedTuple
 
 from propagen.errors import InputError
 from propagen.inference.parametric.held import check_movable, held_names
-from propagen.inference.values import Values, checked_values, defaults, with_defaults
+from propagen.inference.values import (
+    ExactValues,
+    checked_values,
+    defaults,
+    with_defaults,
+)
 from propagen.network.model import Network
 from propagen.notes import note
 from propagen.progress import Progress, quiet
@@ -103,7 +108,7 @@ def tune(
     return result._replace(status="found" if changes else "none found", changes=changes)
 
 
-def _before(goals: Goals, start: Values) -> Tuning:
+def _before(goals: Goals, start: ExactValues) -> Tuning:
     sides = [posterior.at(start) for posterior in goals.posteriors]
     met = all(map(Requirement.is_met, goals.requirements, sides))
     probabilities = [float(one[0]) for one in sides]
@@ -114,7 +119,7 @@ def _before(goals: Goals, start: Values) -> Tuning:
 
 
 def _by_parameters(
-    goals: Goals, start: Values, distance: str, progress: Progress
+    goals: Goals, start: ExactValues, distance: str, progress: Progress
 ) -> Tuning:
     search = JointTuning(goals, start, distance)
     outside = [name for name in start if start[name] != search.nearest[name]]
@@ -149,7 +154,7 @@ def _rules_out(bounds: Bounds, requirement: Requirement) -> bool:
 
 def _extremes(
     requirements: Sequence[Requirement], limits: Sequence[Bounds]
-) -> list[Values]:
+) -> list[ExactValues]:
     """Where each probability goes furthest toward its threshold."""
     points = [
         b.high_at if r.at_least else b.low_at for r, b in zip(requirements, limits)
@@ -157,7 +162,7 @@ def _extremes(
     return [{n: exact_number(v) for n, v in point.items()} for point in points if point]
 
 
-def _starting_values(goals: Goals, settings: Values) -> dict[str, Fraction]:
+def _starting_values(goals: Goals, settings: ExactValues) -> dict[str, Fraction]:
     """A parameter with no value starts in the middle of its range, if that is valid."""
     network, parameters = goals.tables.source, goals.tables.parameters
     known = defaults(network) | dict(settings)

@@ -9,7 +9,7 @@ import numpy as np
 from propagen.errors import InputError
 from propagen.inference.parametric.arrays import Floats
 from propagen.inference.parametric.posterior import Posterior
-from propagen.inference.parametric.tables import Tables
+from propagen.inference.parametric.tables import EntryList
 from propagen.inference.question import Conditional
 from propagen.inference.values import checked_values
 from propagen.network.model import Network
@@ -19,7 +19,7 @@ from propagen.tasks.uncertainty.inputs import chosen_inputs
 from propagen.tasks.uncertainty.sampling import Sampler
 from propagen.tasks.uncertainty.tails import MAX_SAMPLES
 from propagen.text.names import natural_order
-from propagen.text.numbers import Number, accurate
+from propagen.text.numbers import PrintableNumber, accurate
 
 LEVELS = ("0.05", "0.5", "0.95")
 SAMPLES = 8192
@@ -65,11 +65,11 @@ class Uncertainty(NamedTuple):
     held: list[str]
 
     @property
-    def accurate_mean(self) -> Number:
+    def accurate_mean(self) -> PrintableNumber:
         return accurate(self.mean, self.mean_complement)
 
     @property
-    def accurate_quantiles(self) -> dict[str, Number]:
+    def accurate_quantiles(self) -> dict[str, PrintableNumber]:
         return {
             level: accurate(value, self.quantile_complements[level])
             for level, value in self.quantiles.items()
@@ -107,7 +107,7 @@ def uncertainty(
     question = Conditional.of(network, variable, state, evidence)
     settings = checked_values(parameters, network)
     inputs = chosen_inputs(network, parsed, settings)
-    tables = Tables(network, question.variables, folds=True, runs=samples)
+    tables = EntryList(network, question.variables, folds=True, runs=samples)
     sampler = Sampler(Posterior(tables, question, progress), inputs, settings, sobol)
     # Sobol's points are balanced only in powers of 2.
     count = 2 ** math.ceil(math.log2(samples / _REPLICATES))

@@ -12,7 +12,7 @@ from propagen.inference.parametric.subjects import (
     is_pattern,
     name_in,
 )
-from propagen.inference.values import Values, checked_values
+from propagen.inference.values import ExactValues, checked_values
 from propagen.network.choosing import matching_names
 from propagen.network.model import Network
 from propagen.network.parts import Variable, probabilities
@@ -28,7 +28,7 @@ class DrawnInputs(NamedTuple):
     named: list[str]
 
 
-class _Drawn(NamedTuple):
+class _DrawnInput(NamedTuple):
     name: str
     is_parameter: bool
 
@@ -46,7 +46,7 @@ def rarer_state(event: Variable) -> int:
 
 
 def chosen_inputs(
-    network: Network, given: Mapping[str, InputDistribution], settings: Values
+    network: Network, given: Mapping[str, InputDistribution], settings: ExactValues
 ) -> DrawnInputs:
     of_tables = {text: d for text, d in given.items() if d.family == "dirichlet"}
     for text in of_tables:
@@ -72,7 +72,7 @@ def chosen_inputs(
     return inputs
 
 
-def _subjects(network: Network, settings: Values, text: str) -> list[_Drawn]:
+def _subjects(network: Network, settings: ExactValues, text: str) -> list[_DrawnInput]:
     if is_pattern(text):
         return _matching(network, settings, text)
     if text.isidentifier() and (
@@ -81,23 +81,25 @@ def _subjects(network: Network, settings: Values, text: str) -> list[_Drawn]:
         (name,) = checked_values({text: 0}, network)
         if name in settings:
             raise InputError(f"{name} has both a value and a distribution")
-        return [_Drawn(name, True)]
+        return [_DrawnInput(name, True)]
     names = list(by_table(network, {text: None}))
     if not all(_is_event(network.variables[name]) for name in names):
         raise InputError(
             f"{text}: the rows of a table take dirichlet(SAMPLE_SIZE), unless it has "
             "two states, no parents, and a probability that is neither 0 nor 1"
         )
-    return [_Drawn(name, False) for name in names]
+    return [_DrawnInput(name, False) for name in names]
 
 
-def _matching(network: Network, settings: Values, text: str) -> list[_Drawn]:
+def _matching(network: Network, settings: ExactValues, text: str) -> list[_DrawnInput]:
     """The events and, unless the text is `P(... | *)`, the parameters that are not held."""
-    found = [_Drawn(n, False) for n, v in network.variables.items() if _is_event(v)]
+    found = [
+        _DrawnInput(n, False) for n, v in network.variables.items() if _is_event(v)
+    ]
     if name_in(text) == text.strip():
         names = [name for name, p in network.parameters.items() if not p.formula]
         held = set(held_names(network, names, settings))
-        found += [_Drawn(name, True) for name in names if name not in held]
+        found += [_DrawnInput(name, True) for name in names if name not in held]
     try:
         chosen = set(matching_names([name_in(text)], [one.name for one in found]))
     except ValueError:
@@ -115,7 +117,7 @@ def _is_event(variable: Variable) -> bool:
 
 
 def _centred(
-    distribution: InputDistribution, subject: _Drawn, network: Network
+    distribution: InputDistribution, subject: _DrawnInput, network: Network
 ) -> InputDistribution:
     """With the subject's own value as the median, if a lognormal gives none."""
     if not distribution.lacks_median:

@@ -10,7 +10,7 @@ from propagen.errors import InputError
 from propagen.inference.parametric.arrays import Floats, Indices
 from propagen.inference.parametric.entries import Entries
 from propagen.inference.parametric.posterior import Posterior
-from propagen.inference.values import Values, with_defaults
+from propagen.inference.values import ExactValues, with_defaults
 from propagen.notes import note
 from propagen.tasks.uncertainty import tails
 from propagen.tasks.uncertainty.distributions import DrawnRows, InputDistribution
@@ -33,7 +33,11 @@ class Sampler:
     """An input is one parameter, one event, or all the rows of one table."""
 
     def __init__(
-        self, posterior: Posterior, inputs: DrawnInputs, settings: Values, sobol: bool
+        self,
+        posterior: Posterior,
+        inputs: DrawnInputs,
+        settings: ExactValues,
+        sobol: bool,
     ) -> None:
         self._posterior, self._sobol = posterior, sobol
         tables = self._tables = posterior.tables
