@@ -110,12 +110,15 @@ def _network_parts(
         "null_states": [
             f"{string(n)}: {string(s)}," for n, s in null_states(plan).items()
         ],
+    }
+    hidden = {
         "links": messages.link_items(plan) if plan.gates else [],
         "combinations": messages.combination_items(plan) if plan.gates else [],
     }
     parametric = [name for name, v in plan.network.variables.items() if v.parameters]
     return {
         **{name: "\n".join(wrapper.items(some)) for name, some in items.items()},
+        **{name: "\n".join(wrapper.plain_items(some)) for name, some in hidden.items()},
         "targets": _all_or_listed(plan.targets, plan),
         "observables": _all_or_listed(plan.observables, plan),
         "decisions": _listed(source.decisions) if source.decisions else None,

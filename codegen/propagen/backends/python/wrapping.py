@@ -10,6 +10,7 @@ _INDENT = "    "
 _DIVIDER = f"{_INDENT}# next\n"
 # Black takes longer for each line of a longer text.
 _LINES_AT_ONCE = 50
+_DICT = "_ = {\n", "}\n"
 _LETTER = re.compile(r"\w", re.ASCII)
 
 
@@ -20,23 +21,31 @@ class Wrapper:
         self._enabled = enabled
 
     def statements(self, statements: Sequence[str]) -> list[str]:
-        """Plain calls. Those of one shape break alike, so Black sees only one."""
-        if not self._enabled:
-            return [_INDENT + one for one in statements]
-        shapes = [_LETTER.sub("z", one) for one in statements]
-        distinct = list(dict.fromkeys(shapes))
-        wrapped = dict(zip(distinct, self._wrapped(distinct, "if True:\n", "")))
-        return [_filled(wrapped[shape], one) for shape, one in zip(shapes, statements)]
+        """Plain calls."""
+        return self._by_shape(statements, "if True:\n", "")
 
     def items(self, items: Iterable[str]) -> list[str]:
         """Those of a dict, each with its comma."""
-        return self._wrapped(items, "_ = {\n", "}\n")
+        return self._wrapped(items, *_DICT)
+
+    def plain_items(self, items: Sequence[str]) -> list[str]:
+        """As `items`, but quicker. They hold only strings and whole numbers."""
+        return self._by_shape(items, *_DICT)
 
     def code(self, lines: list[str]) -> str:
         """Whole statements at the top level, which are not indented."""
         text = "\n".join(lines)
         is_long = max(map(len, lines)) > LINE_LENGTH
         return _black(text + "\n").rstrip() if is_long and self._enabled else text
+
+    def _by_shape(self, pieces: Sequence[str], opening: str, closing: str) -> list[str]:
+        """Pieces of one shape break alike, so Black sees only one of them."""
+        if not self._enabled:
+            return [_INDENT + piece for piece in pieces]
+        shapes = [_LETTER.sub("z", piece) for piece in pieces]
+        distinct = list(dict.fromkeys(shapes))
+        wrapped = dict(zip(distinct, self._wrapped(distinct, opening, closing)))
+        return [_filled(wrapped[shape], piece) for shape, piece in zip(shapes, pieces)]
 
     def _wrapped(self, pieces: Iterable[str], opening: str, closing: str) -> list[str]:
         lines = [_INDENT + piece for piece in pieces]
@@ -53,11 +62,11 @@ class Wrapper:
         return lines
 
 
-def _filled(shape: str, statement: str) -> str:
-    """A shape with the statement's own letters and digits in their places."""
+def _filled(shape: str, piece: str) -> str:
+    """A shape with the piece's own letters and digits in their places."""
     if "\n" not in shape:
-        return _INDENT + statement
-    letters = iter(_LETTER.findall(statement))
+        return _INDENT + piece
+    letters = iter(_LETTER.findall(piece))
     return re.sub("z", lambda _: next(letters), shape)
 
 
