@@ -233,3 +233,14 @@ def test_a_run_that_is_cut_short_has_no_errors(caplog):
     fit = fit_counts(latent(0.5, 0.6, 0.4), latent_counts(1000), iterations=2)
     assert (fit.iterations, fit.converged) == (2, False) and "converged" in caplog.text
     assert set(fit.standard_errors.values()) == {None}
+
+
+def test_the_nearest_of_equal_maxima_wins_and_nothing_is_invented():
+    cases = {"A": ["t"] * 20 + ["f"] * 80}
+    parameters = [Parameter("p", 0.5), Parameter("q", 0.5), Parameter("r")]
+    network = Network([binary("A", "p*q"), binary("B", "r")], parameters)
+    product = Network([binary("A", "p*q")], parameters[:2])
+    assert propagen.fit(product, cases).values["p"] == pytest.approx(0.2**0.5, rel=1e-3)
+    assert propagen.fit(product, cases, iterations=0).values == {"p": 0.5, "q": 0.5}
+    saved = propagen.fitted(network, propagen.fit(network, cases))
+    assert saved.parameters["r"].value is None

@@ -103,7 +103,7 @@ def command(
             network,
             file.cases(network),
             count=count,
-            tables=tables,
+            tables=tables or None,
             parameters=arguments.parse_settings(settings, network),
             prior=prior,
             iterations=iterations,

@@ -76,7 +76,7 @@ def fit(
     informed = network.ancestral(observations.columns)
     shakes_tables = bool(restarts) or is_symmetric(informed, hidden)
     if restarts is None:
-        restarts = RESTARTS if free or shakes_tables else 0
+        restarts = RESTARTS if iterations != 0 and (free or shakes_tables) else 0
     effort = Effort(iterations, restarts, shakes_tables, random, progress)
     if free:
         # Imported here, since SciPy takes longer to load than most tables to fit.
@@ -108,7 +108,9 @@ def fit(
 def _table_names(network: Network, texts: Iterable[str] | None) -> list[str]:
     variables = network.variables
     asked = [texts] if isinstance(texts, str) else list(texts or ())
-    if not asked and not any(variable.parameters for variable in variables.values()):
+    if texts is None and not any(
+        variable.parameters for variable in variables.values()
+    ):
         return chosen_tables(network, ["*"])
     names = []
     for text in asked:

@@ -90,7 +90,8 @@ class LogLikelihood:
         shown = lines[: reading.MAX_PROBLEMS_SHOWN].tolist()
         return reading.refusal(
             [f"{self.cases.place(line)}: {reading.IMPOSSIBLE}" for line in shown],
-            "Correct the cases, or give the network no 0 where they show otherwise.",
+            "Correct the cases, or give the network no 0 where they show otherwise. "
+            "A variable that is set from outside rules out its other states.",
         )
 
     def _impossible(self, entries: Floats) -> Flags:

@@ -43,7 +43,9 @@ def fitted(network: Network, fit: Fit) -> Network:
         if not variable or list(map(len, variable.rows)) != list(map(len, rows)):
             raise InputError(f"the fitted table of {name!r} is not of this network")
     old = {name: float(value) for name, value in defaults(network).items()}
-    values = fit.held | fit.values
+    # A parameter that the cases say nothing about gets no default that it did not have.
+    guessed = set(fit.unidentified).difference(old)
+    values = fit.held | {n: v for n, v in fit.values.items() if n not in guessed}
     changed = {n: exact_number(v) for n, v in values.items() if v != old.get(n)}
     tables = [_with_rows(network.variables[n], rows) for n, rows in fit.tables.items()]
     return with_variables(network.with_values(changed), tables)

@@ -77,6 +77,6 @@ def winner(
     best = np.flatnonzero(np.array(heights) >= max(heights) - tolerance)
     points = np.array(ends)[best]
     # Each number is measured against its own magnitude, so that rates count too.
-    scales = np.maximum(abs(points).max(axis=0), abs(own))
+    scales = np.maximum(abs(points), abs(own))
     distances = np.linalg.norm((points - own) / np.where(scales, scales, 1), axis=1)
     return int(best[np.argmax(distances <= 1.001 * distances.min())])
