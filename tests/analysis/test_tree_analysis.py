@@ -213,3 +213,22 @@ def test_the_bounds_of_a_public_tree(public_data):
     network = propagen.read(public_data / "fault-trees" / "das9201.xml.gz")
     found = bounds(network, "r1", "true", vary={"*": "50%"}, work=0)
     assert found.is_close and found[:2] == pytest.approx((0.00288, 0.0323), rel=2e-3)
+
+
+def test_a_pattern_moves_an_event_that_is_derived_from_held_parameters():
+    parameters = [
+        Parameter("hours", 8760),
+        Parameter("q", formula="1 - exp(-1e-5*hours)"),
+    ]
+    top = Gate("Top", ["t", "f"], ["A=t", "B=t"], at_least="all")
+    network = Network([binary("A", "q"), binary("B", 0.01), top], parameters)
+    middle = -math.expm1(-0.0876) * 0.01
+    found = bounds(network, "Top", "t", vary={"*": "50%"})
+    assert [found.low, found.high] == pytest.approx([middle / 4, middle * 9 / 4])
+    drawn = propagen.uncertainty(
+        network, "Top", "t", distributions={"A": "lognormal(2)"}
+    )
+    assert found.held == drawn.held == ["hours"]
+    assert drawn.mean == pytest.approx(
+        middle * math.exp((math.log(2) / 1.645) ** 2 / 2), rel=0.01
+    )

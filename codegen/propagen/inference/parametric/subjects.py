@@ -91,5 +91,8 @@ def _obstacle(variable: Variable) -> str | None:
     if variable.is_decision or getattr(variable, "at_least", None):
         return f"{variable.name} has no probabilities that could move"
     if all(any(isinstance(e, Formula) for e in row) for row in variable.rows):
-        return f"every row of {variable.name} has parameters, which decide its entries"
+        return (
+            f"every row of {variable.name} has parameters, which decide its entries; "
+            "give those a range with --range NAME=LOW:HIGH (Network.with_range)"
+        )
     return None

@@ -9,7 +9,12 @@ import numpy as np
 from propagen.errors import InputError
 from propagen.inference.parametric.amounts import Amount
 from propagen.inference.parametric.arrays import Floats
-from propagen.inference.parametric.held import check_movable, held_names
+from propagen.inference.parametric.held import (
+    Settled,
+    check_movable,
+    held_names,
+    settled_events,
+)
 from propagen.inference.parametric.posterior import MANY_RUNS, Posterior
 from propagen.inference.parametric.subjects import by_table
 from propagen.inference.parametric.tables import EntryList
@@ -49,6 +54,10 @@ def bounds(
         raise InputError(f"the work must be a number from 0 up, not {work}")
     question = Conditional.of(network, variable, state, evidence)
     given = {text: Amount.of(amount) for text, amount in (vary or {}).items()}
+    settled = Settled(network, set())
+    if given:
+        settled = settled_events(network, question.variables, parameters or ())
+        network = settled.network
     amounts = by_table(network, given)
     # A share of 0 is 0, so an event that is certain stays so unless it takes a step.
     folds = all(amount.relative for amount in amounts.values())
@@ -62,7 +71,8 @@ def bounds(
     if not amounts:
         check_movable(network, tables.parameters.names, settings)
     region = SearchRegion(posterior, settings, amounts)
-    return bounds_over(region, work, progress)
+    found = bounds_over(region, work, progress)
+    return found._replace(held=settled.with_held(found.held))
 
 
 def bounds_over(

@@ -68,7 +68,7 @@ def decide(
     findings = checked_evidence(network, evidence)
     settings = checked_values(parameters, network)
     learnt = chosen_variables(network, learn) if learn else []
-    if over is not None and over not in network.parameters:
+    if over is not None and over not in list(network.parameters):
         raise InputError(unknown_name("parameter", over, network.parameters))
     progress("planning")
     diagram, plan = planned(network, findings)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from propagen.errors import InputError
+from propagen.inference.parametric.held import check_movable
 from propagen.inference.values import ExactValues
 from propagen.network.model import Network
 from propagen.network.parts import Parameter
@@ -34,10 +35,11 @@ class PolicySpan(NamedTuple):
 
 
 def with_free_parameter(network: Network, name: str) -> Network:
-    """A derived parameter then moves by itself, over the values that it can take."""
+    """A derived parameter then moves by itself, over a range that holds its values."""
     parameter = network.parameters[name]
     if not parameter.formula:
         return network
+    check_movable(network, parameter.underlying)
     free = Parameter(name, parameter.value, parameter.range)
     return Network(
         network.variables.values(), {**network.parameters, name: free}, network.name

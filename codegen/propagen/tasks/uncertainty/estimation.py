@@ -8,6 +8,7 @@ import numpy as np
 
 from propagen.errors import InputError
 from propagen.inference.parametric.arrays import Floats
+from propagen.inference.parametric.held import settled_events
 from propagen.inference.parametric.posterior import Posterior
 from propagen.inference.parametric.tables import EntryList
 from propagen.inference.question import Conditional
@@ -106,6 +107,8 @@ def uncertainty(
     }
     question = Conditional.of(network, variable, state, evidence)
     settings = checked_values(parameters, network)
+    settled = settled_events(network, question.variables, {*settings, *parsed})
+    network = settled.network
     inputs = chosen_inputs(network, parsed, settings)
     tables = EntryList(network, question.variables, folds=True, runs=samples)
     sampler = Sampler(Posterior(tables, question, progress), inputs, settings, sobol)
@@ -115,7 +118,7 @@ def uncertainty(
     progress("sampling")
     randoms = np.random.default_rng(seed).spawn(_REPLICATES)
     designs = np.array([sampler.design(count, random) for random in randoms])
-    found = _summary(designs, sampler.held)
+    found = _summary(designs, settled.with_held(sampler.held))
     if sobol:
         found = found._replace(
             sobol=_ranked_indices(designs, sampler.names, inputs.named)
