@@ -159,6 +159,7 @@ def test_self_tests_pass(language, tmp_path):
         (CHOICE, {"extras": both}),
         (Network([binary("states", "values")], ["values"]), {"extras": both}),
         (thirds, {"extras": "self-test", "observables": []}),
+        (Network([binary("A", "720*r")], [Parameter("r", 1e-5)]), {"extras": both}),
     ]
     sources = {
         f"ask{number}": source(network, language, f"ask{number}", **options)
@@ -192,7 +193,7 @@ def test_a_self_test_notices_damage(language, tmp_path):
         "#define", '#pragma GCC diagnostic ignored "-Wunused-variable"\n#define', 1
     )
     sources = {
-        f"ask{number}": re.sub(r"\bask(?=[_(])", f"ask{number}", one)
+        f"ask{number}": re.sub(r"\bask(?=[_( ])", f"ask{number}", one)
         for number, one in enumerate(texts)
     }
     calls = [self_test_call(language, name) for name in sources]
@@ -218,3 +219,9 @@ def test_extras_of_functions_are_refused_for_modules():
         propagen.generate(example("asia"), extras="self-test")
     with pytest.raises(InputError, match="`unroll` is for a `function`"):
         propagen.generate(example("asia"), unroll=False)
+
+
+@pytest.mark.parametrize("name", ["answer", "evidence", "known", "states", "wide"])
+def test_a_self_test_works_whatever_the_function_is_called(name):
+    module = propagen.load(FAINT, function=name, extras=["self-test", "probability"])
+    assert getattr(module, f"{name}_self_test")()

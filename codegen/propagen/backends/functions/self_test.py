@@ -81,7 +81,7 @@ def _checksum(tables: Iterable[SummedTable]) -> int:
                 if value is None:
                     tree = rebuilt(substituted(entry, point), _without_margin)
                     value = Computation(tree).value({})
-                bits = int.from_bytes(struct.pack(">d", abs(value)), "big")
+                bits = int.from_bytes(struct.pack(">d", value + 0.0), "big")
                 bits = (2 * bits + (1 << summed.noisy_bits)) >> summed.noisy_bits + 1
                 checksum = (checksum ^ bits) * 0x100000001B3 % 2**64
                 checksum ^= checksum >> 32
