@@ -61,7 +61,13 @@ class Contents:
     def __init__(self, root: Element) -> None:
         self.events, self.parameters = NameSpace("event"), NameSpace("parameter")
         self.event_trees: list[Element] = []
+        self._initiating: list[Element] = []
         self._gather(root, (), private=False)
+        trees = [attribute(tree, "name") for tree in self.event_trees]
+        for event in self._initiating:
+            tree = event.attributes.get("event-tree", "").strip()
+            if tree and tree not in trees:
+                raise InputError(unknown_name("event tree", tree, trees), event.place)
 
     def _gather(self, parent: Element, containers: Containers, private: bool) -> None:
         for element in content(parent):
@@ -79,6 +85,7 @@ class Contents:
                 self.event_trees.append(element)
             elif element.tag == "define-initiating-event":
                 refuse_content(element)
+                self._initiating.append(element)
             else:
                 raise unsupported(element)
 
