@@ -136,11 +136,11 @@ def marginals(
     `parameters` overrides defaults. `likelihoods` gives variables a weight for each
     state. `lottery` lists the (outcome, weight) pairs of random evidence.
     """
-    if lottery is not None:
-        lottery, parameters = _read_lottery(lottery, parameters)
-    question = _MODEL.question(evidence, targets, parameters, likelihoods)
     if lottery is None:
+        question = _MODEL.question(evidence, targets, parameters, likelihoods)
         return _ENGINE.marginals(question)
+    lottery, parameters = _read_lottery(lottery, parameters)
+    question = _MODEL.read(evidence, targets, parameters, likelihoods)
     return _mix(_MODEL, question, lottery, _ENGINE.marginals)
 
 
@@ -174,11 +174,11 @@ def symbolic_marginals(
     lottery: _Lottery | None = None,
 ) -> dict[str, dict[str, Formula]]:
     """Like `marginals`, as exact formulas in all but the `parameters` given."""
-    if lottery is not None:
-        lottery, parameters = _formula_draws(lottery, parameters, PARAMETERS, True)
-    question = _MODEL.question(evidence, targets, parameters, likelihoods)
     if lottery is None:
+        question = _MODEL.question(evidence, targets, parameters, likelihoods)
         return _FORMULAS.marginals(question)
+    lottery, parameters = _formula_draws(lottery, parameters, PARAMETERS, True)
+    question = _MODEL.read(evidence, targets, parameters, likelihoods)
     return _mix(_MODEL, question, lottery, _FORMULAS.marginals)
 
 
@@ -485,6 +485,12 @@ class _Model:
     def question(
         self, evidence: _ByName, targets: _Names, parameters: _ByName, weights: _ByName
     ) -> _Question:
+        question = self.read(evidence, targets, parameters, weights)
+        return self.conditions.completed(question)
+
+    def read(
+        self, evidence: _ByName, targets: _Names, parameters: _ByName, weights: _ByName
+    ) -> _Question:
         chosen = list(self.targets.values())
         if targets is not None:
             names = [targets] if isinstance(targets, (str, int)) else targets
@@ -503,19 +509,21 @@ class _Model:
             variable = self.find(name, self.observables, "observable")
             pairs = _items(row, f"the likelihood of {name!r}")
             question.weigh(variable, _weights(name, self.states[variable], pairs))
-        return self.conditions.completed(question)
+        return question
 
     def _observe(self, question: _Question, name: object, value: object) -> None:
         if name not in self.observables and name in self.index and _is_missing(value):
             return
         variable = self.find(name, self.observables, "observable")
         found = self.finding(variable, value)
+        if found is None:
+            return
+        if variable in question.findings or variable in question.likelihoods:
+            raise ValueError(f"the evidence names {self.names[variable]} twice")
         if isinstance(found, list):
             question.weigh(variable, found)
-        elif found is not None:
-            earlier = question.findings.setdefault(variable, found)
-            if earlier != found:
-                raise ValueError(f"{self.names[variable]} is observed in two states")
+        else:
+            question.findings[variable] = found
 
     def find(self, name: object, allowed: Mapping[str, int], role: str) -> int:
         text = _label(name)

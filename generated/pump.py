@@ -195,11 +195,11 @@ def marginals(
     `parameters` overrides defaults. `likelihoods` gives variables a weight for each
     state. `lottery` lists the (outcome, weight) pairs of random evidence.
     """
-    if lottery is not None:
-        lottery, parameters = _read_lottery(lottery, parameters)
-    question = _MODEL.question(evidence, targets, parameters, likelihoods)
     if lottery is None:
+        question = _MODEL.question(evidence, targets, parameters, likelihoods)
         return _ENGINE.marginals(question)
+    lottery, parameters = _read_lottery(lottery, parameters)
+    question = _MODEL.read(evidence, targets, parameters, likelihoods)
     return _mix(_MODEL, question, lottery, _ENGINE.marginals)
 
 
@@ -341,11 +341,11 @@ def symbolic_marginals(
     lottery: _Lottery | None = None,
 ) -> dict[str, dict[str, Formula]]:
     """Like `marginals`, as exact formulas in all but the `parameters` given."""
-    if lottery is not None:
-        lottery, parameters = _formula_draws(lottery, parameters, PARAMETERS, True)
-    question = _MODEL.question(evidence, targets, parameters, likelihoods)
     if lottery is None:
+        question = _MODEL.question(evidence, targets, parameters, likelihoods)
         return _FORMULAS.marginals(question)
+    lottery, parameters = _formula_draws(lottery, parameters, PARAMETERS, True)
+    question = _MODEL.read(evidence, targets, parameters, likelihoods)
     return _mix(_MODEL, question, lottery, _FORMULAS.marginals)
 
 
@@ -455,7 +455,8 @@ class Session:
         return {**vars(self), "_proven": None, "_store": self.messages_computed}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _store=_MessageStore(_MODEL, state["_max_bytes"]))
+        vars(self).update(state)
+        self._proven, self._store = None, _MessageStore(_MODEL, self._max_bytes)
         self._store.computed = state["_store"]
 
 
@@ -1110,6 +1111,12 @@ class _Model:
     def question(
         self, evidence: _ByName, targets: _Names, parameters: _ByName, weights: _ByName
     ) -> _Question:
+        question = self.read(evidence, targets, parameters, weights)
+        return self.conditions.completed(question)
+
+    def read(
+        self, evidence: _ByName, targets: _Names, parameters: _ByName, weights: _ByName
+    ) -> _Question:
         chosen = list(self.targets.values())
         if targets is not None:
             names = [targets] if isinstance(targets, (str, int)) else targets
@@ -1128,19 +1135,21 @@ class _Model:
             variable = self.find(name, self.observables, "observable")
             pairs = _items(row, f"the likelihood of {name!r}")
             question.weigh(variable, _weights(name, self.states[variable], pairs))
-        return self.conditions.completed(question)
+        return question
 
     def _observe(self, question: _Question, name: object, value: object) -> None:
         if name not in self.observables and name in self.index and _is_missing(value):
             return
         variable = self.find(name, self.observables, "observable")
         found = self.finding(variable, value)
+        if found is None:
+            return
+        if variable in question.findings or variable in question.likelihoods:
+            raise ValueError(f"the evidence names {self.names[variable]} twice")
         if isinstance(found, list):
             question.weigh(variable, found)
-        elif found is not None:
-            earlier = question.findings.setdefault(variable, found)
-            if earlier != found:
-                raise ValueError(f"{self.names[variable]} is observed in two states")
+        else:
+            question.findings[variable] = found
 
     def find(self, name: object, allowed: Mapping[str, int], role: str) -> int:
         text = _label(name)
@@ -3266,8 +3275,8 @@ class _Cases(NamedTuple):
         return {**self.values, **own}
 
     def question_in(self, row: int) -> _Question:
-        """Which variables a case has evidence on, for a message."""
-        question = _Question({}, {}, [], {}, [])
+        """Which variables a case has evidence on, without the weights."""
+        question = _Question({}, {}, [], {}, self.targets)
         for variable, column in self.columns.items():
             kind = column.codes[row]
             if column.states[kind] >= 0:
@@ -3291,14 +3300,26 @@ def _read_cases(
         columns[variable] = _evidence_column(model, variable, cells)
     length = _case_count(cases, [*dict(listed).values(), *arrays.values()])
     columns = {v: column for v, column in columns.items() if column.codes.any()}
-    # Evidence that says no more than every case does. It must leave no decision open.
-    typical: dict[str, object] = {}
-    for variable, column in columns.items():
-        states = model.states[variable]
-        is_observed = column.codes.all() and (column.states[1:] >= 0).all()
-        typical[model.names[variable]] = states[0] if is_observed else states
-    asked = model.question(typical, targets, given | dict.fromkeys(arrays, 0.0), None)
-    return _Cases(length, columns, varying, asked.values, asked.targets)
+    asked = model.read(None, targets, given | dict.fromkeys(arrays, 0.0), None)
+    read = _Cases(length, columns, varying, asked.values, asked.targets)
+    if model.conditions.fixed.difference(model.conditions.given):
+        _check_decisions(model, read)
+    return read
+
+
+def _check_decisions(model: _Model, cases: _Cases) -> None:
+    """Once for each way in which the cases have a state, weights or nothing."""
+    columns = cases.columns.values()
+    ways = [(one.codes > 0) * (1 + (one.states[one.codes] < 0)) for one in columns]
+    by_case = np.array(ways, np.int8).reshape(len(ways), cases.length).T
+    first_rows: dict[bytes, int] = {}
+    for row, way in enumerate(by_case):
+        first_rows.setdefault(way.tobytes(), row)
+    for row in first_rows.values():
+        try:
+            model.conditions.completed(cases.question_in(row))
+        except ValueError as error:
+            raise ValueError(f"row {row}: {error}") from None
 
 
 def _case_count(cases: Any, columns: list[Any]) -> int:

@@ -49,7 +49,7 @@ def test_generate_leaves_heavy_libraries_unimported(cli):
         ("query castillo.bif --range q=0:1", "unknown parameter 'q'"),
         ("query asia.bif --param 'P(smoke=yes)'", "expected NAME=P("),
         ("query asia.bif --param 'q=P(lung=yes)'", "each parent of lung"),
-        ("query castillo.bif --likelihood F=0:0.8", "--likelihood 'F=1:WEIGHT'"),
+        ("query castillo.bif --likelihood F=0:0.8", "every state of F needs a weight"),
         ("query castillo.bif --likelihood F=0:1 --likelihood F=0:2", "already"),
         ("query castillo.bif --lottery F=0", "expected X=x,Y=y:WEIGHT"),
         ("query castillo.bif --lottery F=0:a --lottery F=1:b", "sum"),

@@ -259,3 +259,45 @@ def test_a_fault_tree_from_a_file(tmp_path):
     assert_all(found, 0.75e-12 + 0.25e-12)
     found = everywhere(network, "b", "true", {"Top": "true"}, values, tmp_path)
     assert_all(found, 0.25)
+
+
+def _screened_decision():
+    nodes = [
+        propagen.Decision("D", ["go", "stay"]),
+        binary("X", 0.9, 0.2, parents=["D"]),
+    ]
+    return Network([*nodes, binary("Y", 0.7, 0.1, parents=["X"])])
+
+
+def test_a_lottery_or_a_row_may_settle_a_decision():
+    network = _screened_decision()
+    bn, lottery = propagen.load(network, "numpy"), [
+        ({"X": "t"}, 0.5),
+        ({"X": "f"}, 0.5),
+    ]
+    assert bn.marginals(targets="Y", lottery=lottery)["Y"]["t"] == pytest.approx(0.4)
+    assert propagen.query(network, ["Y"], lottery=lottery)["Y"]["t"] == pytest.approx(
+        0.4
+    )
+    found = bn.marginals_batch({"X": ["t", None], "D": [None, "go"]}, targets="Y")
+    assert found["Y"][:, 0] == pytest.approx([0.7, 0.64])
+    with pytest.raises(ValueError, match="row 1: .*the decision 'D'"):
+        bn.marginals_batch({"X": ["t", None]}, targets="Y")
+
+
+@pytest.mark.parametrize(
+    "arguments, cause",
+    [
+        ({"likelihoods": {"X": {"t": -1, "f": 2}}}, "X=t is negative"),
+        ({"likelihoods": {"X": {"t": 1, "T": 5, "f": 2}}}, "already has a weight"),
+        ({"likelihoods": {"X": [1, 2]}}, "must map"),
+        ({"evidence": {"X": {"t": 1, "f": 2}, "x": {"t": 1, "f": 2}}}, "names X twice"),
+        ({"evidence": {"D": {"go": 2, "stay": 0}}}, "decision"),
+    ],
+)
+def test_commands_and_modules_refuse_the_same_evidence(arguments, cause):
+    network, arguments = _screened_decision(), {"evidence": {"D": "go"}} | arguments
+    with pytest.raises(ValueError, match=cause):
+        propagen.query(network, ["Y"], **arguments)
+    with pytest.raises(ValueError, match=cause):
+        propagen.load(network).marginals(targets=["Y"], **arguments)

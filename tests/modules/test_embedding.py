@@ -47,6 +47,9 @@ def test_a_used_session_pickles(backend, in_a_file, import_text):
         assert twin.marginals() == expected
         twin.retract("Temperature")
     assert session.evidence == {"Temperature": "hot"}
+    earlier = bn.Session.__new__(bn.Session)  # As version 0.2.0 pickled it.
+    earlier.__setstate__(session.__getstate__() | {"_proven": {}})
+    assert earlier.marginals() == expected
 
 
 def test_a_loaded_formula_unpickles_in_another_process():

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from propagen.cli.arguments import blaming, parse_event, parse_number
 from propagen.errors import InputError
-from propagen.evidence.findings import Finding, only_states
+from propagen.evidence.findings import Finding, checked_weights, only_states
 from propagen.evidence.text import add_text
 from propagen.expressions.entries import to_entry
 from propagen.inference.question import Likelihoods
@@ -28,22 +28,14 @@ def parse_lottery(texts: Iterable[str], network: Network) -> FormulaLottery:
 
 
 def parse_likelihoods(texts: Iterable[str], network: Network) -> Likelihoods:
-    likelihoods: dict[str, dict[str, Fraction]] = {}
+    pairs: dict[str, list[tuple[str, Fraction]]] = {}
     for text in texts:
         with blaming(f"--likelihood {text}"):
             event, weight = _weighted(text, "X=x:WEIGHT")
             name, state = parse_event(event, network)
-            if state in likelihoods.setdefault(name, {}):
-                raise InputError(f"{name}={state} already has a weight")
-            likelihoods[name][state] = parse_number(weight)
-    for name, weights in likelihoods.items():
-        for state in network.variables[name].states:
-            if state not in weights:
-                raise InputError(
-                    f"every state of {name} needs a likelihood; add "
-                    f"--likelihood '{name}={state}:WEIGHT'"
-                )
-    return likelihoods
+            pairs.setdefault(name, []).append((state, parse_number(weight)))
+    with blaming("--likelihood"):
+        return {n: checked_weights(network.variables[n], pairs[n]) for n in pairs}
 
 
 def _weighted(text: str, form: str) -> tuple[str, str]:

@@ -68,7 +68,12 @@ def checked_evidence(network: Network, evidence: Any) -> dict[str, Finding]:
         raise InputError(f"evidence must map names to values, not be {evidence!r}")
     findings: dict[str, Finding] = {}
     for given, value in () if evidence is None else evidence.items():
-        add_value(findings, variable_named(network, given), value)
+        variable = variable_named(network, given)
+        found: dict[str, Finding] = {}
+        add_value(found, variable, value)
+        if found and variable.name in findings:
+            raise InputError(f"the evidence names {variable.name} twice")
+        findings |= found
     return findings
 
 
@@ -124,9 +129,15 @@ def one_of(variable: Variable, states: Iterable[str]) -> Finding:
 
 def weighed(variable: Variable, pairs: Iterable[tuple[object, object]]) -> Finding:
     """From a weight for each state. If one state is left, with the weight 1, it is that."""
+    return _from_weights(variable, checked_weights(variable, pairs).values())
+
+
+def checked_weights(
+    variable: Variable, pairs: Iterable[tuple[object, object]]
+) -> dict[str, Fraction]:
     with _as_input_error():
         weights = read_weights(variable.name, variable.states, pairs)
-    return _from_weights(variable, weights)
+    return dict(zip(variable.states, weights))
 
 
 def _from_weights(variable: Variable, weights: Iterable[Fraction]) -> Finding:
@@ -134,7 +145,7 @@ def _from_weights(variable: Variable, weights: Iterable[Fraction]) -> Finding:
     if not found.allowed:
         raise InputError(f"this rules out every state of {name}")
     # Another weight than 1 still counts in the probability of the evidence.
-    if len(found.allowed) == 1 and (found.is_list or variable.is_decision):
+    if len(found.allowed) == 1 and found.is_list:
         return found.allowed[0]
     if variable.is_decision:
         raise InputError(f"{name} is a decision, so it takes one state")

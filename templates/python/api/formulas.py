@@ -20,11 +20,11 @@ def symbolic_marginals(
     lottery: _Lottery | None = None,
 ) -> dict[str, dict[str, Formula]]:
     """Like `marginals`, as exact formulas in all but the `parameters` given."""
-    if lottery is not None:
-        lottery, parameters = _formula_draws(lottery, parameters, PARAMETERS, True)
-    question = _MODEL.question(evidence, targets, parameters, likelihoods)
     if lottery is None:
+        question = _MODEL.question(evidence, targets, parameters, likelihoods)
         return _FORMULAS.marginals(question)
+    lottery, parameters = _formula_draws(lottery, parameters, PARAMETERS, True)
+    question = _MODEL.read(evidence, targets, parameters, likelihoods)
     return _mix(_MODEL, question, lottery, _FORMULAS.marginals)
 
 

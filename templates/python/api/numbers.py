@@ -25,11 +25,11 @@ def marginals(
     `parameters` overrides defaults. `likelihoods` gives variables a weight for each
     state. `lottery` lists the (outcome, weight) pairs of random evidence.
     """
-    if lottery is not None:
-        lottery, parameters = _read_lottery(lottery, parameters)
-    question = _MODEL.question(evidence, targets, parameters, likelihoods)
     if lottery is None:
+        question = _MODEL.question(evidence, targets, parameters, likelihoods)
         return _ENGINE.marginals(question)
+    lottery, parameters = _read_lottery(lottery, parameters)
+    question = _MODEL.read(evidence, targets, parameters, likelihoods)
     return _mix(_MODEL, question, lottery, _ENGINE.marginals)
 
 

@@ -111,5 +111,6 @@ class Session:
         return {**vars(self), "_proven": None, "_store": self.messages_computed}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _store=_MessageStore(_MODEL, state["_max_bytes"]))
+        vars(self).update(state)
+        self._proven, self._store = None, _MessageStore(_MODEL, self._max_bytes)
         self._store.computed = state["_store"]

@@ -26,8 +26,8 @@ class _Cases(NamedTuple):
         return {**self.values, **own}
 
     def question_in(self, row: int) -> _Question:
-        """Which variables a case has evidence on, for a message."""
-        question = _Question({}, {}, [], {}, [])
+        """Which variables a case has evidence on, without the weights."""
+        question = _Question({}, {}, [], {}, self.targets)
         for variable, column in self.columns.items():
             kind = column.codes[row]
             if column.states[kind] >= 0:
@@ -51,14 +51,26 @@ def _read_cases(
         columns[variable] = _evidence_column(model, variable, cells)
     length = _case_count(cases, [*dict(listed).values(), *arrays.values()])
     columns = {v: column for v, column in columns.items() if column.codes.any()}
-    # Evidence that says no more than every case does. It must leave no decision open.
-    typical: dict[str, object] = {}
-    for variable, column in columns.items():
-        states = model.states[variable]
-        is_observed = column.codes.all() and (column.states[1:] >= 0).all()
-        typical[model.names[variable]] = states[0] if is_observed else states
-    asked = model.question(typical, targets, given | dict.fromkeys(arrays, 0.0), None)
-    return _Cases(length, columns, varying, asked.values, asked.targets)
+    asked = model.read(None, targets, given | dict.fromkeys(arrays, 0.0), None)
+    read = _Cases(length, columns, varying, asked.values, asked.targets)
+    if model.conditions.fixed.difference(model.conditions.given):
+        _check_decisions(model, read)
+    return read
+
+
+def _check_decisions(model: _Model, cases: _Cases) -> None:
+    """Once for each way in which the cases have a state, weights or nothing."""
+    columns = cases.columns.values()
+    ways = [(one.codes > 0) * (1 + (one.states[one.codes] < 0)) for one in columns]
+    by_case = np.array(ways, np.int8).reshape(len(ways), cases.length).T
+    first_rows: dict[bytes, int] = {}
+    for row, way in enumerate(by_case):
+        first_rows.setdefault(way.tobytes(), row)
+    for row in first_rows.values():
+        try:
+            model.conditions.completed(cases.question_in(row))
+        except ValueError as error:
+            raise ValueError(f"row {row}: {error}") from None
 
 
 def _case_count(cases: Any, columns: list[Any]) -> int:

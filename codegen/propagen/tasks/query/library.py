@@ -7,7 +7,7 @@ from propagen.errors import InputError
 from propagen.evidence.findings import (
     checked_evidence,
     checked_states,
-    state_named,
+    checked_weights,
     variable_named,
 )
 from propagen.evidence.intervention import intervened
@@ -15,7 +15,7 @@ from propagen.expressions.entries import to_entry
 from propagen.inference.question import Likelihoods, chosen_variables
 from propagen.inference.values import checked_values, with_defaults
 from propagen.network.model import Network
-from propagen.runtime import Formula, exact_number
+from propagen.runtime import Formula
 from propagen.tasks.query.answering import answer
 from propagen.tasks.query.output import as_data
 from propagen.tasks.query.request import Query, weight_symbols
@@ -61,11 +61,7 @@ def _checked_likelihoods(
     checked = {}
     for given, weights in likelihoods.items():
         variable = variable_named(network, given)
-        name = variable.name
-        checked[name] = {
-            state_named(variable, state): exact_number(weight)
-            for state, weight in weights.items()
-        }
-        if len(checked[name]) < len(variable.states):
-            raise InputError(f"every state of {name} needs a likelihood")
+        if not hasattr(weights, "items"):
+            raise InputError(f"the likelihood of {given!r} must map states to weights")
+        checked[variable.name] = checked_weights(variable, weights.items())
     return checked
