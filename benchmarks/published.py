@@ -7,11 +7,11 @@ from propagen.backends.advice import numpy_is_much_faster
 from propagen.planner.planning import make_plan
 
 from . import networks
+from .marginals import CASES
 from .one_target import one_target_queries
 from .rival import check_against, fastest
 from .timing import header, mean, row, timed
 
-_CASES = 40
 _WORST = 3
 
 
@@ -40,7 +40,7 @@ def ratios(name: str) -> dict[tuple[str, str], float]:
     modules = networks.modules_for(network)
     note = "with" if numpy_is_much_faster(make_plan(network)) else "without"
     titles = {"python": f"python, {note} a note", "numpy": "numpy"}
-    cases = networks.evidence_cases(name, _CASES, "quarter")
+    cases = networks.evidence_cases(name, CASES, "quarter")
     questions = {
         "all marginals": [(evidence, None) for evidence in cases],
         "one target": one_target_queries(name, cases),

@@ -638,8 +638,10 @@ def _check_total(total: object) -> None:
 
 def _safely(attempt: Callable[[bool], _Result]) -> _Result:
     """Tries in floats, and again in wide numbers if a total fails its check."""
-    with suppress(FloatingPointError):
+    try:
         return attempt(False)
+    except FloatingPointError:
+        pass  # An error of the rerun is not caused by this one.
     with localcontext(_WIDE):
         return attempt(True)
 

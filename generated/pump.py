@@ -177,7 +177,7 @@ def _messages(table: dict[str, int], product: Callable[..., int]) -> dict[str, i
     return marginal
 
 
-_SWEEP_COSTS = 1, 2
+_SWEEP_COSTS = 1, 1
 
 
 # --- Public functions -----------------------------------------------------------------
@@ -1482,8 +1482,10 @@ def _check_total(total: object) -> None:
 
 def _safely(attempt: Callable[[bool], _Result]) -> _Result:
     """Tries in floats, and again in wide numbers if a total fails its check."""
-    with suppress(FloatingPointError):
+    try:
         return attempt(False)
+    except FloatingPointError:
+        pass  # An error of the rerun is not caused by this one.
     with localcontext(_WIDE):
         return attempt(True)
 
@@ -2374,7 +2376,7 @@ class _ChoosingEngine(_Engine):
             # A sweep makes better use of zeros, so there must be much to remove.
             is_barren = 2 * pruning.informed.bit_count() < variables
             removes = is_barren or self._cuts(question, _EVERY_TABLE)
-            return pruning if removes and affordable > 5 * variables else None
+            return pruning if removes and affordable > 3 * variables else None
         needed = pruning.informed | pruning.graph.ancestral(question.targets)
         if needed.bit_count() >= affordable and self._cuts(question, pruning.informed):
             needed = _union([query.tables for query in pruning.queries.values()])

@@ -3,26 +3,27 @@
 from propagen.backends.python.evaluators import estimated_microseconds
 from propagen.planner.plan import Plan
 
-# Measured: around here, all marginals take about as long with either back end.
-_BREAK_EVEN_MULTIPLICATIONS = 4_000
 # `python` lists its products at first use, about a microsecond each. Importing NumPy
 # and the longer module, and searching the tables for zeros, takes as long as this many.
 _NUMPY_START_MULTIPLICATIONS = 100_000
 
 
 def numpy_is_much_faster(plan: Plan) -> bool:
-    multiplications = plan.cost.multiplications
-    has_large_cliques = multiplications > 100 * len(plan.cliques)
-    return multiplications > 5 * _BREAK_EVEN_MULTIPLICATIONS and has_large_cliques
+    python, numpy = _estimates(plan)
+    return python > 2 * numpy
 
 
 def backend_estimates(plan: Plan) -> str:
     """How long all marginals take with each back end, to one digit."""
-    python, numpy = (estimated_microseconds(plan, name) for name in ("python", "numpy"))
+    python, numpy = _estimates(plan)
     return (
         f"all marginals take about {_duration(python)} with the python back end, "
         f"and {_duration(numpy)} with numpy"
     )
+
+
+def _estimates(plan: Plan) -> list[float]:
+    return [estimated_microseconds(plan, backend) for backend in ("python", "numpy")]
 
 
 def _duration(microseconds: float) -> str:

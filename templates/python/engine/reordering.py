@@ -35,6 +35,8 @@ class _ReorderedPruning(_Pruning):
         goals, planned = self.route(queries)
         values: dict[_RouteMessage, _Factor] = {}
         terms: dict[_RouteMessage, int] = {}
+        route: _PrunedRoute = {}
+        put_off: set[_RouteMessage] = set()  # The large messages.
         size = self.model.size
         for message, sides in planned.items():
             if not sides:
@@ -42,28 +44,30 @@ class _ReorderedPruning(_Pruning):
                 terms[message] = self.terms(message.table, values[message])
                 continue
             terms[message] = terms[sides[0]] * terms[sides[1]]
-            is_small = size(message.kept) * terms[message] <= _SMALL_MESSAGE
-            if is_small or message in goals:
-                route = self._cheaper(message, planned, values, terms)
-                self.follow(route, leaves, values)
+            is_large = size(message.kept) * terms[message] > _SMALL_MESSAGE
+            if is_large and message not in goals:
+                put_off.add(message)
+            elif put_off.isdisjoint(sides):
+                route[message] = sides
+            else:
+                route |= self._cheaper(message, planned, put_off, terms)
+        self.follow(route, leaves, values)
         return [values[goal] for goal in goals]
 
     def _cheaper(
         self,
         goal: _RouteMessage,
         planned: _PrunedRoute,
-        known: Container[_RouteMessage],
+        put_off: Container[_RouteMessage],
         terms: dict[_RouteMessage, int],
     ) -> _PrunedRoute:
-        """A route to a message from those that are known."""
-        if all(map(known.__contains__, planned[goal])):
-            return {goal: planned[goal]}
+        """A route to a message from the nearest ones that were not put off."""
         model, found, steps = self.model, [goal], []
         weights: dict[_RouteMessage, int] = {}
         cost = 0
         for message in found:
             weight = model.size(message.kept) * terms[message]
-            if message in known:
+            if message != goal and message not in put_off:
                 weights[message] = weight
                 continue
             left, right = planned[message]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from decimal import localcontext
 from typing import TypeVar
 
@@ -23,7 +22,9 @@ def _check_total(total: object) -> None:
 
 def _safely(attempt: Callable[[bool], _Result]) -> _Result:
     """Tries in floats, and again in wide numbers if a total fails its check."""
-    with suppress(FloatingPointError):
+    try:
         return attempt(False)
+    except FloatingPointError:
+        pass  # An error of the rerun is not caused by this one.
     with localcontext(_WIDE):
         return attempt(True)

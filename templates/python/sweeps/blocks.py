@@ -57,6 +57,7 @@ class _ProductBlock(_MemoryBlock):
         super().__init__(step.scope, step.shape, possible)
         # For each product worth listing: its places in this block and the two others.
         self.listed: _Array | None = None
+        self.blocks = [self]  # As a stage of the program.
 
     def trace_needs(self) -> None:
         """Mark what this block needs of its operands, and decide how to compute it."""

@@ -17,13 +17,16 @@ from ..core.types import _ONE, _Scope
 from ..model.model import _Model
 from .blocks import _MemoryBlock, _ProductBlock
 
+# Up to this many products, a whole level takes about as long as one of its blocks.
+_SMALL_LEVEL = 400
+
 
 class _Level:
     """Listed products that run together, into one stretch of memory."""
 
     def __init__(self, blocks: Sequence[_ProductBlock]) -> None:
         self.span = slice(blocks[0].start, blocks[-1].span.stop)
-        self.inward = blocks[0].inward
+        self.blocks, self.inward = blocks, blocks[0].inward
         results, lefts, rights = [], [], []
         for block in blocks:
             assert block.listed is not None
@@ -69,19 +72,26 @@ class _ArrayProgram:
             block.start = self.size
             self.size = block.span.stop
         self.stages: list[_ArrayStage] = []
+        self._small_levels: dict[_ProductBlock, _Level] = {}
         for (_, _, dense), group in itertools.groupby(self._products, key=_turn):
             blocks = list(group)
-            self.stages += blocks if dense else [_Level(blocks)]
+            if dense:
+                self.stages += blocks
+                continue
+            level = _Level(blocks)
+            self.stages.append(level)
+            if level.results.size <= _SMALL_LEVEL:
+                self._small_levels |= dict.fromkeys(blocks, level)
 
     def toward(self, targets: Sequence[int]) -> list[_ArrayStage]:
         """The inward stages, and the blocks on the way out to these targets."""
         found = [self.marginals[target] for target in targets]
-        outward, reached = {}, set()
+        outward, reached = set(), set()
         for block in found:
             if not isinstance(block, _ProductBlock) or block.inward:
                 reached.add(block)
             elif block not in outward:
-                outward[block] = block.start
+                outward.add(block)
                 found += block.left, block.right
         # Where one marginal gives the total, the rest of the way inward is spare.
         spare: set[_MemoryBlock] = set()
@@ -90,8 +100,9 @@ class _ArrayProgram:
                 spare.add(block)
         if not spare.isdisjoint(reached):
             spare.clear()
-        inward = [stage for stage in self.stages if stage.inward and stage not in spare]
-        return [*inward, *sorted(outward, key=outward.__getitem__)]
+        inward = [s for s in self.stages if s.inward and not spare.issuperset(s.blocks)]
+        stages = {self._small_levels.get(block, block) for block in outward}
+        return [*inward, *sorted(stages, key=lambda stage: stage.span.start)]
 
     def total_of(self, targets: Sequence[int]) -> _MemoryBlock:
         """A block whose sum is the probability of the evidence."""

@@ -46,8 +46,8 @@ class _Workspace:
         for table, block in enumerate(program.tables):
             if table not in model.parametric:
                 self._write(block, leaves.table(table, {}).entries)
-        self._owners = np.repeat(np.arange(len(model.sizes)), model.sizes)
-        self._first_weights = [block.start for block in program.weights]
+        self._allowed = np.ones(sum(model.sizes))  # 1 or 0, for every state.
+        self._allowed_of = [self._allowed[block.span] for block in program.weights]
         self._scratch = [np.empty(0), np.empty(0)]
         self._calls = functools.cache(self._bind)
         self._run = functools.lru_cache(2 * len(model.names) + 2)(self._prepare)
@@ -87,15 +87,15 @@ class _Workspace:
         return self._matrix_calls(stage)
 
     def _enter(self, question: _Question) -> None:
-        leaves, program, findings = self._leaves, self._program, question.findings
-        free = np.ones(len(self._first_weights))
-        free.put(list(findings), 0.0)
-        weights, first = free.take(self._owners), self._first_weights
-        weights.put([first[v] + state for v, state in findings.items()], 1.0)
-        self._memory[..., : weights.size] = self._stored(weights)
+        leaves, program, allowed_of = self._leaves, self._program, self._allowed_of
+        self._allowed.fill(1.0)
+        for variable, state in question.findings.items():
+            allowed_of[variable].fill(0.0)
+            allowed_of[variable][state] = 1.0
+        self._memory[..., : self._allowed.size] = self._stored(self._allowed)
         for variable, likelihood in question.likelihoods.items():
             block = program.weights[variable]
-            row = [w * bool(ok) for w, ok in zip(likelihood, weights[block.span])]
+            row = [w * bool(ok) for w, ok in zip(likelihood, allowed_of[variable])]
             self._write(block, leaves.factor(block.scope, row).entries)
         for table in self._model.parametric:
             self._write(

@@ -19,20 +19,24 @@ REORDERED = 20_000_000
 LONG_FORMULA = 50
 
 # Microseconds that pruning spends on a table, apart from its arithmetic.
-_TABLE_TIME, _REORDERED_TABLE_TIME = 9.0, 20.0
+_TABLE_TIME, _REORDERED_TABLE_TIME = 8.0, 16.0
 # Microseconds for reading arguments, for each marginal, and for a product in a list.
-_CALL_TIME, _VARIABLE_TIME, _UNLISTED_PRODUCT_TIME = 10.0, 0.7, 0.06
+_CALL_TIME, _VARIABLE_TIME, _UNLISTED_PRODUCT_TIME = 4.0, 0.2, 0.06
 
 
 class _Speeds(NamedTuple):
     """Measured microseconds of a sweep."""
 
+    start: float
     product: float
     step: float
     level: float  # For steps that can run together.
 
 
-_SPEEDS = {"python": _Speeds(0.025, 0.4, 0.0), "numpy": _Speeds(0.00045, 0.1, 3.5)}
+_SPEEDS = {
+    "python": _Speeds(1.0, 0.02, 0.2, 0.0),
+    "numpy": _Speeds(8.0, 0.0004, 0.11, 1.4),
+}
 
 
 class SweepCosts(NamedTuple):
@@ -50,7 +54,7 @@ def sweep_backend(plan: Plan, backend: str) -> str | None:
     """Whose sweep to use: listed products, arrays, or none for a plan too large."""
     if backend == "numpy" and not is_small(plan, backend):
         # In a long chain of small steps, each call to NumPy has too little to do.
-        is_long = 2 * _sweep_time(plan, "python") < _sweep_time(plan, "numpy")
+        is_long = _sweep_time(plan, "python") < _sweep_time(plan, "numpy")
         return "python" if is_long else "numpy"
     return "python" if products(plan) <= MOST_LISTED else None
 
@@ -101,7 +105,8 @@ def _sweep_time(plan: Plan, backend: str, share: float = 1) -> float:
     for step in plan.steps:
         levels[step.name] = 1 + max(levels.get(one, 0) for one in step.operands)
     work = speeds.step * len(plan.steps) + speeds.product * products(plan)
-    return speeds.level * max(levels.values(), default=0) + share * work
+    waiting = speeds.start + speeds.level * max(levels.values(), default=0)
+    return waiting + share * work
 
 
 def products(plan: Plan) -> int:
