@@ -2131,7 +2131,7 @@ class _Arrays:
         return _new_factor((scope, apply(a, b)))
 
 
-@functools.lru_cache(maxsize=20_000)
+@functools.lru_cache(maxsize=50_000)
 def _kernel(left: _Scope, right: _Scope, kept: _Scope, shapes: _Scope) -> _Kernel:
     """Products of one shape share their kernel, whatever their variables are."""
     sizes = dict(zip(left + right, shapes))
@@ -2145,7 +2145,7 @@ def _kernel(left: _Scope, right: _Scope, kept: _Scope, shapes: _Scope) -> _Kerne
     return _Kernel(tuple(map(variables.__getitem__, order)), apply)
 
 
-@functools.lru_cache(maxsize=20_000)
+@functools.lru_cache(maxsize=50_000)
 def _numbered_kernel(
     left: _Scope, right: _Scope, kept: frozenset[int], sizes: _Scope
 ) -> _Kernel:
