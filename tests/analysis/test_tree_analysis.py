@@ -232,3 +232,12 @@ def test_a_pattern_moves_an_event_that_is_derived_from_held_parameters():
     assert drawn.mean == pytest.approx(
         middle * math.exp((math.log(2) / 1.645) ** 2 / 2), rel=0.01
     )
+
+    # Bounds follow the range, and draws keep the default, as for any other table.
+    shorter = network.with_range("hours", (100, 100))
+    found = bounds(shorter, "Top", "t", vary={"*": "50%"})
+    assert found.low == pytest.approx(-math.expm1(-0.001) * 0.01 / 4)
+    again = propagen.uncertainty(
+        shorter, "Top", "t", distributions={"A": "lognormal(2)"}
+    )
+    assert again.mean == drawn.mean

@@ -20,7 +20,7 @@ from propagen.tasks.diff.model_diff import (
 from propagen.tasks.diff.movement import Move
 from propagen.text.findings import findings_text, probability_text
 from propagen.text.names import printable
-from propagen.text.numbers import distinct_texts
+from propagen.text.numbers import counted, distinct_texts
 
 # A comment on a pull request has a limited length.
 MAX_MARKDOWN_ROWS = 100
@@ -118,7 +118,7 @@ def _move_row(move: Move) -> list[str]:
 
 def _summary(movement: Movement, top: int, quoted: Callable[[str], str]) -> list[str]:
     """What was compared, and how much of it moved."""
-    variables = _counted(len(movement.targets), "variable")
+    variables = counted(len(movement.targets), "variable")
     if movement.obstacle:
         sentences = [f"The marginals were not compared: {quoted(movement.obstacle)}."]
     else:
@@ -126,9 +126,9 @@ def _summary(movement: Movement, top: int, quoted: Callable[[str], str]) -> list
         moved = len(movement.marginals)
         sentences = [f"Compared {variables} {given}: {_tally(moved, top)}."]
     if movement.tried:
-        tried = _counted(movement.tried, "different case")
+        tried = counted(movement.tried, "different case")
         if movement.source != "cases":
-            tried = _counted(movement.tried, "single finding")
+            tried = counted(movement.tried, "single finding")
             tried += " on the changed variables and their children"
         tally = _tally(movement.conditional_count, top)
         sentences.append(f"Compared {variables} under {tried}: {tally}.")
@@ -136,7 +136,7 @@ def _summary(movement: Movement, top: int, quoted: Callable[[str], str]) -> list
         count = len(movement.impossible)
         sentences.append(f"Of those, {count:,} cannot happen in one of the networks.")
     if movement.untried and not movement.obstacle:
-        sentences.append(f"Not tried: {_counted(movement.untried, 'single finding')}.")
+        sentences.append(f"Not tried: {counted(movement.untried, 'single finding')}.")
     if not (movement.obstacle or movement.marginals or movement.conditional_count):
         sentences.append("Under other findings, an answer may still move.")
     return sentences
@@ -144,11 +144,7 @@ def _summary(movement: Movement, top: int, quoted: Callable[[str], str]) -> list
 
 def _tally(moved: int, top: int) -> str:
     shown = f" ({top} shown)" if moved > top else ""
-    return f"{_counted(moved, 'answer')} moved{shown}"
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+    return f"{counted(moved, 'answer')} moved{shown}"
 
 
 def _rows(

@@ -13,7 +13,7 @@ QUIET_SECONDS = 0.7
 
 
 class ProgressBar:
-    """In `with Progress() as progress:`, call `progress("stage")` as work goes on."""
+    """In `with ProgressBar() as progress:`, call `progress("stage")` as work goes on."""
 
     def __init__(self, shown: bool = True) -> None:
         self._stage = "working"

@@ -28,6 +28,10 @@ def number_text(number: PrintableNumber, digits: int = DIGITS) -> str:
     return f"0.{round(Fraction(number) * 10**places)}".rstrip("0")
 
 
+def counted(number: float, noun: str) -> str:
+    return f"{number:,.15g} {noun}{'' if number == 1 else 's'}"
+
+
 def accurate(probability: float, complement: float) -> PrintableNumber:
     """A float near 1 has lost the digits that its complement still holds."""
     return probability if probability < 0.9 else 1 - Fraction(complement)

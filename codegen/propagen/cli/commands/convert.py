@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from propagen.cli import options
-from propagen.cli.printing import print_json, print_status
+from propagen.cli.printing import print_json
+from propagen.cli.writing import print_outcome
 from propagen.network.model import Network
 from propagen.saving.safe_writes import refuse_inputs
 from propagen.writers.files import write
@@ -40,4 +41,4 @@ def command(
     if output_format == "json":
         print_json(saved)
     else:
-        print_status(f"{'wrote' if saved['changed'] else 'unchanged'} {output}")
+        print_outcome(output, bool(saved["changed"]))

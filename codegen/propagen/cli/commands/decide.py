@@ -8,14 +8,9 @@ import click
 
 from propagen.cli import arguments, options
 from propagen.cli.options import refuse_unused
-from propagen.cli.printing import (
-    as_json,
-    print_json,
-    print_line,
-    print_status,
-    print_table,
-)
+from propagen.cli.printing import as_json, print_json, print_line, print_table
 from propagen.cli.progress import ProgressBar
+from propagen.cli.saving import check_network_output, save_and_report
 from propagen.cli.writing import write_and_report
 from propagen.evidence.findings import Evidence
 from propagen.network.model import Network
@@ -26,7 +21,6 @@ from propagen.tasks.decide.policy import Rule
 from propagen.tasks.decide.saving import decided
 from propagen.text.findings import findings_text
 from propagen.text.numbers import distinct_texts, number_text
-from propagen.writers.files import check_output, write
 
 _MOST_RULES = 200
 _LONGEST_FORMULA = 300
@@ -100,22 +94,20 @@ def command(
     if saved and output:
         if known := {n: s for n, s in evidence.items() if n not in network.decisions}:
             note(f"the saved policy is best only where {findings_text(known)}")
-        changed = write(saved, output, force=force)["changed"]
-        print_status(f"{'wrote' if changed else 'unchanged'} {output}")
+        save_and_report(saved, output, force)
 
 
 def _check_files(plot_file: Path | None, output: Path | None, force: bool) -> None:
     """Before any long work."""
-    files = [file for file in (plot_file, output) if file]
-    if not files:
-        refuse_unused({"--force": force}, "needs -o FILE or --plot FILE")
-    refuse_inputs(files, [click.get_current_context().params["path"]])
     if output:
-        check_output(output, force)
+        check_network_output(output, force)
+    elif not plot_file:
+        refuse_unused({"--force": force}, "needs -o FILE or --plot FILE")
     if plot_file:
         from propagen.pictures.plots import plot_kind
 
         plot_kind(plot_file)
+        refuse_inputs([plot_file], [click.get_current_context().params["path"]])
         refuse_foreign([] if force else [plot_file])
 
 

@@ -7,21 +7,14 @@ import click
 
 from propagen.cli import arguments, options
 from propagen.cli.case_input import CaseInput, cases_argument, encoding_option
-from propagen.cli.printing import (
-    as_json,
-    print_json,
-    print_line,
-    print_status,
-    print_table,
-)
+from propagen.cli.printing import as_json, print_json, print_line, print_table
 from propagen.cli.progress import ProgressBar
+from propagen.cli.saving import check_network_output, save_and_report
 from propagen.network.model import Network
-from propagen.saving.safe_writes import refuse_inputs
 from propagen.tasks.fit.fitting import ITERATIONS, RESTARTS, fit
 from propagen.tasks.fit.result import Fit, fitted
 from propagen.text.names import abridged
-from propagen.text.numbers import number_text
-from propagen.writers.files import check_output, write
+from propagen.text.numbers import counted, number_text
 
 _MOST_LISTED = 12
 
@@ -93,9 +86,7 @@ def command(
     """
     file = CaseInput(source, encoding)
     if output:
-        inputs = [click.get_current_context().params["path"], Path(file.name)]
-        refuse_inputs([output], inputs)
-        check_output(output, force)
+        check_network_output(output, force, Path(file.name))
     else:
         options.refuse_unused({"--force": force}, "needs -o FILE")
     with ProgressBar() as progress:
@@ -116,14 +107,13 @@ def command(
     else:
         _print_fit(result, network)
     if output:
-        saved = write(fitted(network, result), output, force=force)
-        print_status(f"{'wrote' if saved['changed'] else 'unchanged'} {output}")
+        save_and_report(fitted(network, result), output, force)
 
 
 def _print_fit(result: Fit, network: Network) -> None:
     amounts = [(len(result.values), "parameter"), (len(result.tables), "table")]
-    what = " and ".join(_counted(*amount) for amount in amounts if amount[0])
-    print_line(f"Fitted {what} to {_counted(result.cases, 'case')}.")
+    what = " and ".join(counted(*amount) for amount in amounts if amount[0])
+    print_line(f"Fitted {what} to {counted(result.cases, 'case')}.")
     if result.tables:
         print_line(f"Tables: {abridged(tuple(result.tables), _MOST_LISTED)}")
     if result.held:
@@ -133,7 +123,7 @@ def _print_fit(result: Fit, network: Network) -> None:
     start = "undefined" if before is None else f"{before:.9g}"
     print_line(f"Log-likelihood: {start} before, {result.log_likelihood:.9g} after")
     ending = "Converged" if result.converged else "Not converged"
-    print_line(f"{ending} after {_counted(result.iterations, 'iteration')}.")
+    print_line(f"{ending} after {counted(result.iterations, 'iteration')}.")
     if result.values:
         print_line()
         rows = (_parameter_row(name, result, network) for name in result.values)
@@ -149,7 +139,3 @@ def _parameter_row(name: str, result: Fit, network: Network) -> list[str]:
         remark = "on a bound"
     start = "-" if before is None else number_text(before)
     return [name, start, number_text(result.values[name]), remark]
-
-
-def _counted(number: float, noun: str) -> str:
-    return f"{number:,.15g} {noun}{'' if number == 1 else 's'}"

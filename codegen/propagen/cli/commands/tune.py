@@ -16,18 +16,12 @@ from propagen.cli.analysis_text import (
     print_held,
 )
 from propagen.cli.options import refuse_unused
-from propagen.cli.printing import (
-    as_json,
-    print_json,
-    print_line,
-    print_status,
-    print_table,
-)
+from propagen.cli.printing import as_json, print_json, print_line, print_table
 from propagen.cli.progress import ProgressBar
+from propagen.cli.saving import check_network_output, save_and_report
 from propagen.errors import InputError
 from propagen.inference.question import Conditional
 from propagen.network.model import Network
-from propagen.saving.safe_writes import refuse_inputs
 from propagen.tasks.bounds.result import NamedPoint
 from propagen.tasks.tune.distances import DISTANCES
 from propagen.tasks.tune.entries import EntryChange
@@ -41,7 +35,6 @@ from propagen.text.numbers import (
     distinct_texts,
     number_text,
 )
-from propagen.writers.files import check_output, write
 
 _DISTANCE_TEXTS = {
     "range": "a distance of {}, in widths of the ranges",
@@ -115,8 +108,7 @@ def command(
     if not requirements:
         raise InputError("give X=x with either --at-least or --at-most, or --require")
     if output:
-        refuse_inputs([output], [click.get_current_context().params["path"]])
-        check_output(output, force)
+        check_network_output(output, force)
     else:
         refuse_unused({"--force": force}, "needs -o FILE")
     with ProgressBar() as progress:
@@ -138,8 +130,7 @@ def command(
     if not result.solved:
         click.get_current_context().exit(1)
     if output:
-        saved = write(tuned(network, result), output, force=force)
-        print_status(f"{'wrote' if saved['changed'] else 'unchanged'} {output}")
+        save_and_report(tuned(network, result), output, force)
 
 
 def _of_event(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from propagen.errors import InputError
 from propagen.expressions.entries import to_entry
+from propagen.inference.values import ExactValues
 from propagen.network.computing import rational_value
 from propagen.network.model import Network
 from propagen.network.replacing import with_variables
@@ -47,12 +48,16 @@ class Settled(NamedTuple):
 
 
 def settled_events(
-    network: Network, asked: Iterable[str], mentioned: Container[str]
+    network: Network,
+    asked: Iterable[str],
+    mentioned: Container[str],
+    values: ExactValues,
 ) -> Settled:
     """Roots that are derived from held parameters alone, as rows of numbers.
 
     Such an event, as from a rate and a fixed mission time, can then be moved like any
     other. The parameters that the user has `mentioned` stay in charge of their events.
+    A held one that is not in `values` takes the one value of its range.
     """
     declared, settled, held = network.parameters, [], set()
     relevant = network.ancestral(asked).variables
@@ -63,7 +68,7 @@ def settled_events(
         names = [name for one in own for name in one.underlying]
         if held_names(network, names) != names or any(n in mentioned for n in names):
             continue
-        point = {name: Fraction(declared[name].low) for name in names}
+        point = {n: values.get(n, Fraction(declared[n].low)) for n in names}
         row = [rational_value(Formula.of(e), declared, point) for e in event.rows[0]]
         settled.append(event.with_table((), (), (tuple(map(to_entry, row)),)))
         if event.name in relevant:

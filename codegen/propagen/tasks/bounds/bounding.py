@@ -56,7 +56,7 @@ def bounds(
     given = {text: Amount.of(amount) for text, amount in (vary or {}).items()}
     settled = Settled(network, set())
     if given:
-        settled = settled_events(network, question.variables, parameters or ())
+        settled = settled_events(network, question.variables, parameters or (), {})
         network = settled.network
     amounts = by_table(network, given)
     # A share of 0 is 0, so an event that is certain stays so unless it takes a step.

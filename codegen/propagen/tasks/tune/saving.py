@@ -8,6 +8,7 @@ from propagen.expressions.entries import Row, to_entry
 from propagen.inference.values import defaults
 from propagen.network.model import Network
 from propagen.network.parts import probabilities
+from propagen.network.replacing import with_variables
 from propagen.runtime import Formula, exact_number
 from propagen.tasks.tune.entries import EntryChange
 from propagen.tasks.tune.search import Tuning
@@ -39,8 +40,7 @@ def _with_change(network: Network, change: EntryChange) -> Network:
     row.insert(at, value)
     rows[labels] = tuple(map(to_entry, row))
     changed = dataclasses.replace(variable, rows=tuple(rows.values()))
-    variables = {**network.variables, variable.name: changed}
-    return Network(variables.values(), network.parameters.values(), network.name)
+    return with_variables(network, [changed])
 
 
 def _numbers(network: Network, row: Row) -> list[Fraction]:

@@ -12,7 +12,7 @@ from propagen.inference.parametric.held import settled_events
 from propagen.inference.parametric.posterior import Posterior
 from propagen.inference.parametric.tables import EntryList
 from propagen.inference.question import Conditional
-from propagen.inference.values import checked_values
+from propagen.inference.values import checked_values, defaults
 from propagen.network.model import Network
 from propagen.progress import Progress, quiet
 from propagen.tasks.uncertainty.distributions import InputDistribution
@@ -107,7 +107,8 @@ def uncertainty(
     }
     question = Conditional.of(network, variable, state, evidence)
     settings = checked_values(parameters, network)
-    settled = settled_events(network, question.variables, {*settings, *parsed})
+    mentioned = {*settings, *parsed}
+    settled = settled_events(network, question.variables, mentioned, defaults(network))
     network = settled.network
     inputs = chosen_inputs(network, parsed, settings)
     tables = EntryList(network, question.variables, folds=True, runs=samples)
