@@ -35,22 +35,32 @@ def run(all_stages: tuple[int, ...] = STAGES) -> None:
     logging.getLogger("propagen").setLevel(logging.ERROR)
     propagen.decide(maintenance(2), over="wear")  # The imports are not timed.
     header("Stages", "Policy, s", "pyAgrum, s", "Pieces over wear", "Pieces, s")
-    peer_can = True
     for stages in all_stages:
         network = maintenance(stages)
         best, seconds = _timed(functools.partial(propagen.decide, network))
-        peer_seconds = pieces = pieces_seconds = None
-        if peer_can:
-            found = isolated(functools.partial(_peer, network), PEER_SECONDS, 3)
-            if peer_can := found is not None:
-                value, peer_seconds = found
-                check([best.expected_utility], [value], within=1e-6)
+        truth = _by_backward_induction(stages)
+        check([best.expected_utility], [truth], within=1e-6)
+        found = isolated(functools.partial(_peer, network), PEER_SECONDS, 3)
+        # A wrong answer gets no time.
+        peer_seconds = found[1] if found and abs(found[0] - truth) < 1e-6 else None
+        pieces = pieces_seconds = None
         if stages <= MOST_STAGES_FOR_THRESHOLDS:
             sweep = functools.partial(propagen.decide, network, over="wear")
             swept, pieces_seconds = _timed(sweep)
             assert swept.proved
             pieces = len(swept.pieces)
         row(stages, seconds, peer_seconds, pieces, pieces_seconds)
+
+
+def _by_backward_induction(stages: int) -> float:
+    good = worn = broken = 0.0
+    for _ in range(stages):
+        good, worn, broken = (
+            max(good - 9, 10 + 0.8 * good + 0.2 * worn),
+            max(good - 9, 7 + 0.7 * worn + 0.3 * broken),
+            max(good - 30, broken),
+        )
+    return good
 
 
 def _peer(network: Network) -> tuple[float, float]:
