@@ -1,6 +1,7 @@
 """`fit` and `sample` beside pyAgrum, and `fit` on a million cases."""
 
 import csv
+import logging
 import tempfile
 import time
 from pathlib import Path
@@ -145,6 +146,7 @@ def growth(path: Path) -> None:
 
 
 def run() -> None:
+    logging.getLogger("propagen").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "cases.csv")
         compare_fits(path)

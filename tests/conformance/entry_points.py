@@ -389,12 +389,24 @@ def batch(module, questions):
     cases = _columns([question.evidence for question in questions])
     values = _columns([question.parameters for question in questions])
     found = module.marginals_batch(cases, parameters=values, on_impossible="nan")
+    return [_row_of(found, at, module) for at in range(len(questions))]
+
+
+@together(OF_MODULES)
+def batch_at_one_point(module, questions):
+    if not hasattr(module, "marginals_batch"):
+        return [Outcome() for _ in questions]
     outcomes = []
-    for at in range(len(questions)):
-        rows = {n: dict(zip(module.VARIABLES[n], found[n][at])) for n in found}
-        is_possible = not math.isnan(rows["Act"]["go"])
-        outcomes.append(Outcome(rows) if is_possible else IMPOSSIBLE)
+    for question in questions:
+        cases, values = _columns([question.evidence] * 2), question.parameters
+        found = module.marginals_batch(cases, parameters=values, on_impossible="nan")
+        outcomes.append(_row_of(found, -1, module))
     return outcomes
+
+
+def _row_of(found, at, module):
+    rows = {n: dict(zip(module.VARIABLES[n], found[n][at])) for n in found}
+    return IMPOSSIBLE if math.isnan(rows["Act"]["go"]) else Outcome(rows)
 
 
 @together(OF_MODULES)

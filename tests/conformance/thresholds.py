@@ -62,6 +62,11 @@ OF_MODULES = {
             "_LARGEST_SEARCHED": 0,
         },
     ),
+    "numpy, batches case by case": ModuleKind(
+        "numpy",
+        [_NOT_SMALL, (evaluators, "LARGE_MESSAGES", -1)],
+        {"_SHARED_ENTRIES": -1},
+    ),
     "numpy, reordered": ModuleKind(
         "numpy",
         [

@@ -8,7 +8,7 @@ from ..algebras.matrices import _Array
 from ..batch.batch import _batch_logarithms, _batch_marginals
 from ..batch.cases import _read_cases
 from ..core.types import _ByName, _Names
-from .linked import _MODEL, _read_table
+from .linked import _MODEL, _new_batch
 
 
 def marginals_batch(
@@ -28,7 +28,7 @@ def marginals_batch(
     if on_impossible not in ("raise", "nan"):
         raise ValueError(f"on_impossible is 'raise' or 'nan', not {on_impossible!r}")
     read = _read_cases(_MODEL, cases, targets, parameters)
-    return _batch_marginals(_MODEL, read, _read_table, on_impossible == "nan")
+    return _batch_marginals(_MODEL, read, _new_batch, on_impossible == "nan")
 
 
 def log_evidence_probability_batch(
@@ -36,4 +36,4 @@ def log_evidence_probability_batch(
 ) -> _Array:
     """`log_evidence_probability` for each case, given as for `marginals_batch`."""
     read = _read_cases(_MODEL, cases, (), parameters)
-    return _batch_logarithms(_MODEL, read, _read_table)
+    return _batch_logarithms(_MODEL, read, _new_batch)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..analysis.ranking import _RankedRows
-from ..batch.batch import _ChunkTable
+from ..batch.batch import _NewBatch
 from ..core.types import _ByName, _Lottery
 from ..diagnosis.explanation import _Explainer
 from ..diagnosis.findings import _FindingsWorth
@@ -20,4 +20,4 @@ _EXPLAINER: _Explainer
 _FINDINGS: _FindingsWorth
 _RANKED_ROWS: _RankedRows
 _read_lottery: Callable[[_Lottery, _ByName], tuple[_Lottery, _ByName]]
-_read_table: _ChunkTable
+_new_batch: _NewBatch

@@ -46,7 +46,7 @@ class _Batch:
     one total, which is the probability of the evidence.
     """
 
-    def __init__(self, model: _Model, cases: _Cases, read: _ChunkTable) -> None:
+    def __init__(self, model: _Model, read: _ChunkTable, cases: _Cases) -> None:
         self._model, self._cases, self._read = model, cases, read
         self._axis, given = len(model.names), dict(model.conditions.given)
         # To the route, every column is a likelihood.
@@ -65,13 +65,12 @@ class _Batch:
         self.logs = np.zeros(cases.length)
         for target in given.keys() & self.marginals:
             self.marginals[target][:, given[target]] = 1
-        self._answer_all()
+        products = (one for one, sides in self._route.items() if sides)
+        self._answer_all(sum(model.size(one.kept) for one in products))
 
-    def _answer_all(self) -> None:
+    def _answer_all(self, entries: int) -> None:
+        """One case has so many entries in its messages."""
         model, length = self._model, self._cases.length
-        entries = sum(
-            model.size(one.kept) for one, sides in self._route.items() if sides
-        )
         entries += sum(model.size(model.scopes[table]) for table in model.parametric)
         size = max(1, min(_CHUNK_CASES, _CHUNK_ENTRIES // (entries + 1)))
         floats = _NumericLeaves(model, _Arrays(model.sizes), False)
@@ -155,6 +154,9 @@ class _Batch:
         return _Weighted(product)
 
 
+_NewBatch = Callable[[_Cases], _Batch]
+
+
 def _fixed_table(
     cases: _Cases, leaves: _NumericLeaves, table: int, rows: _Array
 ) -> _Factor:
@@ -162,9 +164,9 @@ def _fixed_table(
 
 
 def _batch_marginals(
-    model: _Model, cases: _Cases, read: _ChunkTable, impossible_is_nan: bool
+    model: _Model, cases: _Cases, new_batch: _NewBatch, impossible_is_nan: bool
 ) -> dict[str, _Array]:
-    batch = _Batch(model, cases, read)
+    batch = new_batch(cases)
     impossible = np.flatnonzero(batch.logs == -math.inf)
     if impossible.size and not impossible_is_nan:
         error = model.impossible(cases.question_in(impossible[0]))
@@ -174,12 +176,12 @@ def _batch_marginals(
     return {model.names[target]: batch.marginals[target] for target in cases.targets}
 
 
-def _batch_logarithms(model: _Model, cases: _Cases, read: _ChunkTable) -> _Array:
-    logs, fixed = _Batch(model, cases, read).logs, model.conditions.fixed
+def _batch_logarithms(model: _Model, cases: _Cases, new_batch: _NewBatch) -> _Array:
+    logs, fixed = new_batch(cases).logs, model.conditions.fixed
     if fixed:
         decided = cases.columns.keys() & fixed - model.conditions.given.keys()
         alone = cases._replace(columns={v: cases.columns[v] for v in decided})
-        divisors = _Batch(model, alone, read).logs
+        divisors = new_batch(alone).logs
         if divisors.min(initial=0) == -math.inf:
             row = int(divisors.argmin())
             error = model.impossible(alone.question_in(row))

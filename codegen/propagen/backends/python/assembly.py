@@ -134,10 +134,16 @@ class Assembly:
         )
 
     def _add_batches(self) -> None:
+        use = self._use
         if self._plan.network.parameters:
-            self._link("_read_table", self._use("batch/parameters", "_varying_table"))
+            read = use("batch/parameters", "_varying_table")
         else:
-            self._link("_read_table", self._use("batch/batch", "_fixed_table"))
+            read = use("batch/batch", "_fixed_table")
+        if evaluators.has_large_messages(self._plan):
+            batch = f"{use('batch/large', '_LargeBatch')}, _ENGINE"
+        else:
+            batch = f"{use('batch/batch', '_Batch')}, _MODEL"
+        self._link("_new_batch", f"functools.partial({batch}, {read})")
 
     def _add_ranked_rows(self) -> None:
         by_name = ["_ALL.strengths"] if self._plan.gates else []

@@ -17,6 +17,8 @@ SMALL_EXACT_WORK = 2_000
 # Beyond so many products, or terms, it may pay to seek an order for each question.
 REORDERED = 20_000_000
 LONG_FORMULA = 50
+# Beyond so many entries in messages, a batch may be quicker case by case.
+LARGE_MESSAGES = 100_000
 
 # Microseconds that pruning spends on a table, apart from its arithmetic.
 _TABLE_TIME, _REORDERED_TABLE_TIME = 8.0, 16.0
@@ -61,6 +63,10 @@ def sweep_backend(plan: Plan, backend: str) -> str | None:
 
 def reordering_can_pay(plan: Plan, backend: str) -> bool:
     return backend == "numpy" and products(plan) > REORDERED
+
+
+def has_large_messages(plan: Plan) -> bool:
+    return plan.cost.message_entries > LARGE_MESSAGES
 
 
 def formulas_are_short(plan: Plan) -> bool:
