@@ -36,7 +36,7 @@ def _compare(name: str) -> list[float | None]:
     modules = networks.modules_for(network, targets=[target])
     results = {key: timed(bn.marginals, cases, 1) for key, bn in modules.items()}
     if make_plan(network, [target]).cost.multiplications < _LARGEST_FUNCTION:
-        ask = propagen.load(network, targets=[target], function="ask").ask
+        ask = propagen.load(network, targets=[target], function="ask", unroll=True).ask
         results["function"] = timed(lambda evidence: ask(**evidence), cases, 1)
     for result in results.values() if theirs else ():
         check_against(result, theirs)

@@ -2376,7 +2376,7 @@ class _ChoosingEngine(_Engine):
             # A sweep makes better use of zeros, so there must be much to remove.
             is_barren = 2 * pruning.informed.bit_count() < variables
             removes = is_barren or self._cuts(question, _EVERY_TABLE)
-            return pruning if removes and affordable > 3 * variables else None
+            return pruning if removes and affordable > 5 * variables else None
         needed = pruning.informed | pruning.graph.ancestral(question.targets)
         if needed.bit_count() >= affordable and self._cuts(question, pruning.informed):
             needed = _union([query.tables for query in pruning.queries.values()])
