@@ -14,7 +14,7 @@ from propagen.runtime import match_label
 
 # These mean "unobserved", unless the variable has a state of that name.
 MISSING_MARKS = ("na", "?", "*")
-_NUMBER_WITH_COMMA = re.compile(r"[-+]?[0-9.]*+(,[0-9.]++)++")
+_NUMBER_WITH_COMMA = re.compile(r"[-+]?[0-9.]*+(,[0-9.]++)+")
 _LIKE_FORMULA = re.compile(r"\s*[-+=@]")
 _HARMLESS = re.compile(r"[-+]+|[-+][0-9]*\.?[0-9]+")
 

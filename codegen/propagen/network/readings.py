@@ -37,7 +37,7 @@ _SIGNS = str.maketrans(
     | {"\N{EN DASH}": "-"}
 )
 # What may follow the last number, as in `0-3 days`, `<5%` and `4-8 mmol/l`.
-_UNIT = re.compile(r"(?<=[0-9+\])\[]) ?((?:[^\W\d]|[%°/])++)$")
+_UNIT = re.compile(r"(?<=[0-9+\])\[]) ?((?:[^\W\d]|[%°/])+)$")
 
 
 class _IntervalEnd(NamedTuple):

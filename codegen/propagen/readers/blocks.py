@@ -6,7 +6,14 @@ from typing import NamedTuple
 from propagen.errors import InputError
 from propagen.readers.names import BRACKETED
 from propagen.readers.source import SourceText
-from propagen.readers.syntax import MULTILINE_STRING, Branch, Syntax, line_of, unquote
+from propagen.readers.syntax import (
+    MULTILINE_STRING,
+    OR_STOP,
+    Branch,
+    Syntax,
+    line_of,
+    unquote,
+)
 
 # A value is one token, however long. It may hold comparisons, such as `==`, and
 # aGrUM's unquoted intervals, such as `[0;1.5[`. Hugin's `instance` has its own syntax.
@@ -15,11 +22,11 @@ start: (field | block)*
 field: KEY [TEXT] ";"
 block: [KEY] [TEXT] "{{" (field | block)* "}}" ";"?
 KEY.2: /\w++\s*+=/
-TEXT: /instance\s++\w++\s*+:[^{{]*+|(?:{MULTILINE_STRING}|\[[-+\w.]++;(?=\S)|[^;"{{}}=[]++|\[|(?<=[=!<>])=|=(?==))++/
+TEXT: /instance\s++\w++\s*+:[^{{]*+|(?:{MULTILINE_STRING}|\[[-+\w.]++;(?=\S)|[^;"{{}}=[]++|\[|(?<=[=!<>])=|=(?==){OR_STOP})++/
 """
 _ITEM = re.compile(rf'{MULTILINE_STRING}|[^\s(),"]+')
-_LABEL = re.compile(rf'{MULTILINE_STRING}|(?:{BRACKETED}|[^\s,"])++')
-_SLOT = re.compile(rf'((?:{MULTILINE_STRING}|[^,"])*+),')
+_LABEL = re.compile(rf'{MULTILINE_STRING}|(?:{BRACKETED}|[^\s,"]{OR_STOP})++')
+_SLOT = re.compile(rf'((?:{MULTILINE_STRING}|[^,"]{OR_STOP})*+),')
 
 
 class Field(NamedTuple):

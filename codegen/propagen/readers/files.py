@@ -9,6 +9,7 @@ from typing import NamedTuple
 from propagen.errors import InputError
 from propagen.network.model import Network
 from propagen.network.slices import check_slices
+from propagen.readers.syntax import OR_STOP
 
 
 class Format(NamedTuple):
@@ -32,7 +33,7 @@ FORMATS = (
     Format("xml_formats", ".xml .xmlbif .bifxml .xdsl .opsa .mef", "<"),
 )
 
-_OPENING_WORD = re.compile(r"(?:\s++|(?://|[%#]).*+|/\*[\s\S]*?\*/)*+(<|\w*)")
+_OPENING_WORD = re.compile(rf"(?:\s++|(?://|[%#]).*+|/\*[\s\S]*?\*/{OR_STOP})*+(<|\w*)")
 # As a program writes numbers in many locales. `0,1` may well be two of them.
 _DECIMAL_COMMA = re.compile(r"(?<![\w.])0,(?:[0-9]{2,20}|[2-9])(?![\w.])")
 _UNKNOWN_FORMAT = (

@@ -3,22 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from propagen.readers.syntax import STRING, unquote
+from propagen.readers.syntax import OR_STOP, STRING, unquote
 
 # `(0, 40]`, `[0,40)` or `]0, 40[`: the comma between the brackets separates nothing.
 _BOUND = r"\s*+[^,()\[\]]++"
-BRACKETED = rf"[(\[\]]{_BOUND}(?:,{_BOUND})++[)\]\[]"
+BRACKETED = rf"[(\[\]]{_BOUND}(?:,{_BOUND}{OR_STOP})++[)\]\[]"
 
 _WORD = re.compile(rf"{STRING}|[^,\s]+")
-_BEFORE_BAR = re.compile(rf"(?:{STRING}|[^|])*+")
+_BEFORE_BAR = re.compile(rf"(?:{STRING}|[^|]{OR_STOP})*+")
 _BETWEEN_COMMAS = re.compile(rf"{STRING}|[^,\s][^,]*")
 _LABEL_PATTERNS = (
-    re.compile(rf"{STRING}|(?=\S)(?:{BRACKETED}|[^,])++"),
+    re.compile(rf"{STRING}|(?=\S)(?:{BRACKETED}|[^,]{OR_STOP})++"),
     # `1,000 or more, under 1,000`
-    re.compile(rf"{STRING}|(?=[^,\s])(?:{BRACKETED}|[^,]|,(?=\S))++"),
+    re.compile(rf"{STRING}|(?=[^,\s])(?:{BRACKETED}|[^,]|,(?=\S){OR_STOP})++"),
     _BETWEEN_COMMAS,
 )
-_SPACED_LABEL = re.compile(rf"{STRING}|(?:{BRACKETED}|[^,\s])++")
+_SPACED_LABEL = re.compile(rf"{STRING}|(?:{BRACKETED}|[^,\s]{OR_STOP})++")
 
 
 def split_labels(text: str, count: int | None) -> tuple[str, ...]:

@@ -7,12 +7,12 @@ from lark import Token
 
 from propagen.readers.draft import Draft
 from propagen.readers.names import between_commas, split_at_bar
-from propagen.readers.syntax import STRING, Branch, line_of, unquote
+from propagen.readers.syntax import OR_STOP, STRING, Branch, line_of, unquote
 from propagen.readers.tables import Family
 
 # Terminals of both grammars. A name runs to the brace, and may hold spaces.
 BLOCK_NAME = rf"{STRING}|[^\s{{}};][^\n{{}};]*+"
-FAMILY = rf"\((?:{STRING}|[^{{}};)]|\)(?!\s*+\{{))*+\)"
+FAMILY = rf"\((?:{STRING}|[^{{}};)]|\)(?!\s*+\{{){OR_STOP})*+\)"
 
 
 class DiscreteType(NamedTuple):

@@ -11,9 +11,12 @@ from propagen.errors import InputError
 from propagen.readers.refusals import check_extent
 from propagen.readers.source import SourceText
 
+# Ends every group that `*+` or `++` repeats. It matches nothing, but without it Python
+# before 3.11.5 keeps what the group's last, failed try had read.
+OR_STOP = r"|(?!)."
 # An escaped quote opens no string, or a run of them would be scanned once for each.
-STRING = r'"(?<![\\]")(?:[^"\\\n]|\\.)*+"'
-MULTILINE_STRING = r'"(?<![\\]")(?:[^"\\]|\\[\s\S])*+"'
+STRING = rf'"(?<![\\]")(?:[^"\\\n]|\\.{OR_STOP})*+"'
+MULTILINE_STRING = rf'"(?<![\\]")(?:[^"\\]|\\[\s\S]{OR_STOP})*+"'
 C_COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|(?P<unclosed>\Z))"
 
 _NESTING = {"(": 1, "{": 1, ")": -1, "}": -1}

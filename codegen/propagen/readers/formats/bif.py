@@ -19,11 +19,19 @@ from propagen.readers.statements import (
     family_in,
     listed_names,
 )
-from propagen.readers.syntax import C_COMMENT, STRING, Branch, Syntax, line_of, unquote
+from propagen.readers.syntax import (
+    C_COMMENT,
+    OR_STOP,
+    STRING,
+    Branch,
+    Syntax,
+    line_of,
+    unquote,
+)
 from propagen.readers.tables import Family, LabelledTable
 
 # Labels may hold brackets: `Low (mild)`, `(0-5]`, `[5-9)`, `[0;5[`.
-_LABELS = rf"(?:{STRING}|[^()]|\([^()\[\],;\n]*+\)|\(|\)(?=\s*+[,)]))*+"
+_LABELS = rf"(?:{STRING}|[^()]|\([^()\[\],;\n]*+\)|\(|\)(?=\s*+[,)]){OR_STOP})*+"
 # Some writers leave out the `;`, so the next statement ends a property too.
 _NEXT_STATEMENT = (
     r"[ \t]*+(?:[(}]|(?:type|table|default|property|value|range|formula)\b)"
@@ -53,12 +61,12 @@ HYPOTHESIS: /hypoh?thesis/
 KIND: /[a-z]+/
 KEYWORD: /(?!property\b)[a-z]++(?:-[a-z]++)?/
 COUNT: /[0-9]+/
-STATES: /(?:{STRING}|[^{{}}])++/
-NAMES: /(?:{STRING}|[^;{{}}])++/
+STATES: /(?:{STRING}|[^{{}}]{OR_STOP})++/
+NAMES: /(?:{STRING}|[^;{{}}]{OR_STOP})++/
 FAMILY: /{FAMILY}/
 ROW: /\({_LABELS}\)[^;{{}}]*+;/
 ENTRIES: /[^;{{}}]++/
-PROPERTY: /property\b(?:{STRING}|[^;\n]|\n(?!{_NEXT_STATEMENT}))*+;?/
+PROPERTY: /property\b(?:{STRING}|[^;\n]|\n(?!{_NEXT_STATEMENT}){OR_STOP})*+;?/
 """
 _SYNTAX = Syntax("BIF", _GRAMMAR, C_COMMENT, STRING)
 

@@ -7,7 +7,15 @@ from lark import Token
 from propagen.network.parts import Labels, Node
 from propagen.readers.draft import Draft
 from propagen.readers.statements import BLOCK_NAME, FAMILY, discrete_type, family_in
-from propagen.readers.syntax import C_COMMENT, STRING, Branch, Syntax, line_of, unquote
+from propagen.readers.syntax import (
+    C_COMMENT,
+    OR_STOP,
+    STRING,
+    Branch,
+    Syntax,
+    line_of,
+    unquote,
+)
 from propagen.readers.tables import Family, LabelledTable
 
 _GRAMMAR = rf"""
@@ -22,8 +30,8 @@ _TYPE.2: /type\s*+(?:[:=]|is\b)/
 NAME: /{STRING}|[^\s{{}}()\[\],;|="]++/
 NODE_NAME: /{BLOCK_NAME}/
 FAMILY: /{FAMILY}/
-STATES: /(?:{STRING}|[^{{}}"])++/
-PROPERTY: /(?:{STRING}|[^;{{}}"]|\{{[^;{{}}]*+\}})++;/
+STATES: /(?:{STRING}|[^{{}}"]{OR_STOP})++/
+PROPERTY: /(?:{STRING}|[^;{{}}"]|\{{[^;{{}}]*+\}}{OR_STOP})++;/
 ROW: /[^;{{}}]++;/
 """
 _SYNTAX = Syntax("DSC", _GRAMMAR, C_COMMENT, STRING)

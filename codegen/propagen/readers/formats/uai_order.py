@@ -9,6 +9,7 @@ from typing import NamedTuple
 from propagen.network.parts import Labels, batched
 from propagen.network.rows import TOLERANCE
 from propagen.readers.draft import Draft
+from propagen.readers.syntax import OR_STOP
 from propagen.readers.tables import Family
 
 # What double precision leaves of a sum of exactly 1.
@@ -16,8 +17,10 @@ _EXACT = 1e-14
 # One order fits clearly better when its rows are this many times closer to 1.
 _CLEARLY = 100
 # pgmpy writes one empty line, each table on one line, and no line end after the last.
-_PGMPY_LAYOUT = re.compile(r"BAYES\n(?:[0-9 ]++\n)++(?:\n[0-9]++\n[^\n]++)++")
-_AGRUM_SCOPE = re.compile(r"^[0-9]+(?: [0-9]+)++   # \S", re.MULTILINE)
+_PGMPY_LAYOUT = re.compile(
+    rf"BAYES\n(?:[0-9 ]++\n{OR_STOP})++(?:\n[0-9]++\n[^\n]++{OR_STOP})++"
+)
+_AGRUM_SCOPE = re.compile(rf"^[0-9]+(?: [0-9]+{OR_STOP})++   # \S", re.MULTILINE)
 
 
 class FlatTable(NamedTuple):
