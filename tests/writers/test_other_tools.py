@@ -118,7 +118,7 @@ def test_a_note_names_the_decisions_of_a_plain_file(tmp_path, caplog):
     assert "cannot load decisions or utilities" in caplog.text
 
 
-@pytest.mark.parametrize("order", itertools.permutations(range(3)))
+@pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
 def test_strengths_give_the_position_of_each_states_row(tmp_path, order):
     rows = [["0.5", "0.5"], ["0.25", "0.75"], ["0", "1"]]
     effects = {state: rows[at] for state, at in zip("abc", order)}
