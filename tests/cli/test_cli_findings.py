@@ -48,7 +48,7 @@ def test_findings_from_evid(cli, text):
 @pytest.mark.parametrize(
     "text, cause",
     [
-        ('{"smoke": "yes",\n}', "case.txt:2: not valid JSON"),
+        ('{"smoke":\n"yes",}', "case.txt:2: not valid JSON"),
         ('["smoke"]', "case.txt: expected a JSON object"),
         ('{"smoek": "yes"}', "case.txt: unknown variable 'smoek'"),
         ('{"smoke": "yes", "smoke": "no"}', "already observed as yes"),
