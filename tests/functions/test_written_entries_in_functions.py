@@ -58,6 +58,45 @@ def test_a_rest_that_rounding_makes_negative_is_zero(holds):
     holds((job, [{"C": {"x": 0.3, "y": 0.7, "z": 0}}, IMPOSSIBLE]))
 
 
+def test_a_negative_entry_is_refused_as_in_a_module_however_small(holds):
+    sure, never = {"C": {"t": 1, "f": 0}}, {"C": {"t": 0, "f": 1}}
+    failure = Parameter("q", formula="1 - exp(-x)")
+    cases = [
+        ("p", ["p"], {"p": -1e-18}, BAD),
+        ("p", ["p"], {"p": 1 + 1e-12}, BAD),
+        ("p", ["p"], {"p": 1 + 2e-16}, sure),
+        ("p - q", ["p", "q"], {"p": 1e-18, "q": 2e-18}, BAD),
+        ("p - q", ["p", "q"], {"p": 0.3, "q": 0.1 + 0.2}, never),
+        ("q", ["x", failure], {"x": -1e-18}, BAD),
+    ]
+    jobs = []
+    for entry, parameters, values, expected in cases:
+        network = Network([binary("C", entry)], parameters)
+        jobs.append((Job(network, [({}, values)]), [expected]))
+        module = propagen.load(network)
+        if expected == BAD:
+            with pytest.raises(ValueError, match="negative"):
+                module.marginals(parameters=values)
+        else:
+            assert module.marginals(parameters=values) == expected
+    holds(*jobs)
+
+
+def test_a_sweep_treats_negative_entries_as_single_calls_do():
+    ask = propagen.load(Network([binary("C", "p")], ["p"]), function="ask").ask
+    points = np.array([0.25, 1 + 2e-16])
+    assert list(ask(p=points)["C"]["f"]) == [0.75, 0]
+    assert points[1] > 1
+    with pytest.raises(ValueError, match="entry of 'C' -1e-18"):
+        ask(p=np.array([0.25, -1e-18]))
+
+
+def test_a_derived_entry_that_rounding_makes_negative_is_zero():
+    parameters = ["a", "b", Parameter("q", formula="a + b*b")]
+    ask = propagen.load(Network([binary("C", "q")], parameters), function="ask").ask
+    assert ask(a=0.7500000000000001, b=0.5) == {"C": {"t": 1, "f": 0}}
+
+
 def survival():
     parameters = [
         Parameter("r", 0.02),

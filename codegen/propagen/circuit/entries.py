@@ -162,8 +162,8 @@ class EntrySpeller:
         return call(tree.operation, *map(self._with_names, tree.operands))
 
     def _difference(self, tree: Call) -> Expression:
-        # `1 - p` is 0 in floats exactly when it is in decimals.
-        is_exact = all(x == ONE or isinstance(x, Name) for x in tree.operands)
+        # `1 - p` needs no margin, as a p that is above 1 only by rounding is read as 1.
+        is_exact = tree.operands[0] == ONE and isinstance(tree.operands[1], Name)
         guarded = tree if is_exact else call("or_zero", tree, _noise(tree))
         exact = stated_value(tree, self._parameters)
         if exact is None:

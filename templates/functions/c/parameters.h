@@ -4,11 +4,14 @@
 
 // --- Pasted from here
 
-// Whether no entry is negative. One that is 0 but for rounding becomes 0.
-FUNCTION_APART int FUNCTION_check(double *row, int count) {
-    for (int at = 0; at < count; at++) {
-        if (!(row[at] >= -1e-15)) return 0;
-        if (row[at] < 0) row[at] = 0;
-    }
+// A parameter that is above 1 only by rounding is 1.
+static inline double FUNCTION_parameter(double value) {
+    return value > 1 && value < 1 + 2e-15 ? 1 : value;
+}
+
+// Whether no entry is negative.
+FUNCTION_APART int FUNCTION_check(const double *row, int count) {
+    for (int at = 0; at < count; at++)
+        if (!(row[at] >= 0)) return 0;
     return 1;
 }

@@ -22,20 +22,19 @@ function valuesOf(parameters) {
 /** @type {(values: Map<string, unknown>, name: string) => number} */
 function parameter(values, name) {
     const value = values.get(name);
-    if (typeof value === "number") return value;
+    // One that is above 1 only by rounding is 1.
+    if (typeof value === "number") return value > 1 && value < 1 + 2e-15 ? 1 : value;
     throw new Error(`the parameter "${name}" needs a number, not ${JSON.stringify(value)}`);
 }
 
 /**
- * Refuses a negative entry. One that is 0 but for rounding becomes 0.
+ * Refuses a negative entry.
  * @type {(name: string, rows: number[][]) => number[][]}
  */
 function checked(name, rows) {
     for (const row of rows)
-        for (let at = 0; at < row.length; at++) {
-            if (!(row[at] >= -1e-15))
+        for (let at = 0; at < row.length; at++)
+            if (!(row[at] >= 0))
                 throw new Error(`the parameters make an entry of "${name}" ${row[at]}`);
-            row[at] = Math.max(row[at], 0);
-        }
     return rows;
 }

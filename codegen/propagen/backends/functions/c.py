@@ -138,8 +138,8 @@ class CPrinter(CStatements):
         if self.defaults:
             yield f"if (!parameters) parameters = &{self.prefix}defaults;"
         for name in self.used_parameters:
-            field = self.parameter_fields[name]
-            yield f"const double {self.values[name]} = parameters->{field};"
+            given = f"{self.prefix}parameter(parameters->{self.parameter_fields[name]})"
+            yield assignment(f"const double {self.values[name]} =", [given])
         for name, text in self.definitions():
             yield assignment(f"const double {name} =", [text])
         for table in self.varying.values():

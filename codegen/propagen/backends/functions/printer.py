@@ -28,7 +28,13 @@ from propagen.circuit.statements import (
     Sum,
 )
 from propagen.expressions.text import FUNCTIONS, expression_text
-from propagen.expressions.tree import Expression, Operation, has_operation, names_in
+from propagen.expressions.tree import (
+    Expression,
+    Name,
+    Operation,
+    has_operation,
+    names_in,
+)
 from propagen.identifiers import UniqueNames, identifier
 from propagen.planner.plan import Plan
 from propagen.saving.marker import MARKER
@@ -114,6 +120,8 @@ class Printer(abc.ABC):
         self.used_parameters = sorted(named & self.defaults.keys())
         self.cancels = any(one.cancels for one in self.derived.values())
         self.formulas = [f for table in self.varying.values() for f in table.formulas]
+        # The names that are a whole entry of a table, and so are never negative.
+        self.whole_entries = {f.name for f in self.formulas if isinstance(f, Name)}
         self.plain_values = [
             d.expression for d in self.derived.values() if not d.cancels
         ]
@@ -147,7 +155,8 @@ class Printer(abc.ABC):
     def _value_name(self, name: str) -> str:
         """Two words or more, as no language reserves those."""
         word = identifier(name)
-        if not self.is_entry(name) and "_" in word and word[0].isalpha():
+        is_parameter = name.removeprefix("not ") in self.network.parameters
+        if is_parameter and "_" in word and word[0].isalpha():
             return word
         return f"derived_{word}"
 
@@ -294,10 +303,6 @@ class Printer(abc.ABC):
             if level.outcomes is not None and level in self.circuit.read:
                 lines = wrapped(", ".join(map(str, level.outcomes.ravel())))
                 yield level, "\n".join(["", *indented(lines), ""])
-
-    def is_entry(self, name: str) -> bool:
-        """Whether a derived value is an entry of a table, and not a parameter."""
-        return name.removeprefix("not ") not in self.network.parameters
 
     def position(self, likelihood: Likelihood) -> str:
         """The row of the finding's table or, without one, the code of the state."""

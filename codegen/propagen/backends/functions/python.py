@@ -124,7 +124,8 @@ class PythonPrinter(PythonStatements):
         formula, text = f"_formula_{self.values[name]}", expression_text(expression)
         self._precise[formula] = f"{calculation_for(expression).name}({string(text)})"
         inputs = [self.values[one] for one in names_in(expression)]
-        return f"_precisely({', '.join([formula, str(self.is_entry(name)), *inputs])})"
+        is_entry = name in self.whole_entries
+        return f"_precisely({', '.join([formula, str(is_entry), *inputs])})"
 
     def exact_if(
         self, defaults: Mapping[str, float | None], exact: float, otherwise: str

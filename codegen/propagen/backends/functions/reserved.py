@@ -89,8 +89,8 @@ C_LIBRARY = {
 C_SUFFIXES = _words("""
     ALONE APART H UNROLL add agree any_of any_of_whole bad_argument check checksum contract
     defaults evidence finding fingerprint impossible_evidence is_known is_tiny known_answers
-    make marginals narrow needs_64_bit_double normalize ok or_zero parameters power redo
-    rule select self_test self_test_failed solve total wide wide_log widen work
+    make marginals narrow needs_64_bit_double normalize ok or_zero parameter parameters power
+    redo rule select self_test self_test_failed solve total wide wide_log widen work
 
     bounded b_add b_any_of b_checked b_divide b_exp b_expm1 b_log b_log1p b_mean_failure
     b_given b_multiply b_negate b_of b_power b_rounded b_subtract
