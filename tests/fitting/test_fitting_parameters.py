@@ -244,3 +244,11 @@ def test_the_nearest_of_equal_maxima_wins_and_nothing_is_invented():
     assert propagen.fit(product, cases, iterations=0).values == {"p": 0.5, "q": 0.5}
     saved = propagen.fitted(network, propagen.fit(network, cases))
     assert saved.parameters["r"].value is None
+
+
+def test_held_values_may_leave_an_entry_0_but_for_rounding():
+    nodes = [Node("A", [*"xyz"], ["a", "b", "1 - a - b"]), binary("B", "p")]
+    network = Network(nodes, ["a", "b", "p"])
+    fit = fit_counts(network, {"xt": 1, "yf": 3}, parameters={"a": 0.1 + 0.2, "b": 0.7})
+    assert fit.values == {"p": near(0.25)}
+    assert fit.standard_errors == {"p": near((0.25 * 0.75 / 4) ** 0.5)}

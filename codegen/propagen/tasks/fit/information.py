@@ -70,7 +70,8 @@ class Information:
         surface, site, units = self._surface, self._site, self._units
         normals = site.tangents * units
         lengths = np.linalg.norm(normals, axis=1)
-        touching = site.forms < _TOUCHING * lengths
+        # An entry that only held values set is no wall, even if it is rounded below 0.
+        touching = (lengths > 0) & (site.forms < _TOUCHING * lengths)
         walls = np.vstack(
             [
                 np.eye(len(units))[site.coordinates == surface.low],
