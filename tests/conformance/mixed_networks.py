@@ -163,15 +163,13 @@ class Sample:
 
     def _list_worlds(self, parameters, moved, step):
         values = {name: Decimal(repr(value)) for name, value in parameters}
-        if moved:
-            values[moved] += step
-        if "x" in values:
-            values |= {name: _value(text, values) for name, text in FORMULAS.items()}
+        stepped = values | {moved: values[moved] + step} if moved else values
+        values, stepped = _with_derived(values), _with_derived(stepped)
 
         @functools.cache
         def entry(text):
-            found = _value(str(text), values)
-            return found if moved else max(found, 0)
+            """One that rounding made negative is 0, and moves from there."""
+            return _value(str(text), stepped) - min(_value(str(text), values), 0)
 
         worlds = [({}, Decimal(1))]
         for node in self.nodes:
@@ -206,6 +204,12 @@ def _share(finding, state):
     if isinstance(finding, dict):
         return Decimal(repr(finding[state]))
     return state == finding if isinstance(finding, str) else state in finding
+
+
+def _with_derived(values):
+    if "x" not in values:
+        return values
+    return values | {name: _value(text, values) for name, text in FORMULAS.items()}
 
 
 def _value(text, values):

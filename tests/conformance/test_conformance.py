@@ -3,8 +3,11 @@
 import os
 from decimal import Context, Decimal
 
+import command_calls  # noqa: F401
 import entry_points
 import function_calls
+import library_calls  # noqa: F401
+import module_calls  # noqa: F401
 import pytest
 import thresholds
 from mixed_networks import sample
@@ -15,7 +18,7 @@ import propagen
 MORE = range(int(os.environ.get("CONFORMANCE_SEEDS", "0")))
 SEEDS, FEW_SEEDS = MORE or (0, 1, 2, 6, 7), MORE or (1, 6)
 ACCURACY, FLOOR = Decimal("1e-9"), Decimal("1e-150")
-EXTRAS = ["analysis", "sessions"]
+EXTRAS = ["analysis", "diagnosis", "sessions"]
 
 
 def disagreements(one, question, outcome):
