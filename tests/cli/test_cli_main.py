@@ -32,6 +32,13 @@ def test_generate_leaves_heavy_libraries_unimported(cli):
     assert not loaded & {b"rich", b"sympy", b"numpy", b"matplotlib", b"scipy"}
 
 
+def test_the_parser_is_not_imported_before_a_file_is_read():
+    script = "import sys, propagen.cli.main; print(*sys.modules)"
+    assert (
+        b"lark" not in subprocess.check_output([sys.executable, "-c", script]).split()
+    )
+
+
 @pytest.mark.parametrize(
     "line, cause",
     [

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import propagen
-from propagen.readers.syntax import OR_STOP
+from propagen.readers.patterns import OR_STOP
 
 UNGUARDED_GROUP = re.compile(r"(?<!\{OR_STOP\})(?<!\\)\)[*+?]\+")
 

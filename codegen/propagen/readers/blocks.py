@@ -5,15 +5,9 @@ from typing import NamedTuple
 
 from propagen.errors import InputError
 from propagen.readers.names import BRACKETED
+from propagen.readers.patterns import MULTILINE_STRING, OR_STOP
 from propagen.readers.source import SourceText
-from propagen.readers.syntax import (
-    MULTILINE_STRING,
-    OR_STOP,
-    Branch,
-    Syntax,
-    line_of,
-    unquote,
-)
+from propagen.readers.syntax import Branch, Syntax, line_of, unquote
 
 # A value is one token, however long. It may hold comparisons, such as `==`, and
 # aGrUM's unquoted intervals, such as `[0;1.5[`. Hugin's `instance` has its own syntax.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from propagen.errors import InputError
 from propagen.network.model import Network
 from propagen.network.slices import check_slices
-from propagen.readers.syntax import OR_STOP
+from propagen.readers.patterns import OR_STOP
 
 
 class Format(NamedTuple):

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from propagen.readers.syntax import OR_STOP, STRING, unquote
+from propagen.readers.patterns import OR_STOP, STRING
+from propagen.readers.syntax import unquote
 
 # `(0, 40]`, `[0,40)` or `]0, 40[`: the comma between the brackets separates nothing.
 _BOUND = r"\s*+[^,()\[\]]++"

@@ -5,7 +5,8 @@ import re
 
 from propagen.readers.draft import Draft
 from propagen.readers.names import split_labels
-from propagen.readers.syntax import STRING, unquote
+from propagen.readers.patterns import STRING
+from propagen.readers.syntax import unquote
 
 _SAVED_FINDING = re.compile(r'[\s"]*(observed|evidence)\b(?![\s=]*false\b)')
 _INTERVALS = re.compile(r"\s*intervals\s*=\s*([(\[][^;,]+,[^;]+[)\]])\s*;?")

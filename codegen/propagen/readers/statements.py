@@ -7,7 +7,8 @@ from lark import Token
 
 from propagen.readers.draft import Draft
 from propagen.readers.names import between_commas, split_at_bar
-from propagen.readers.syntax import OR_STOP, STRING, Branch, line_of, unquote
+from propagen.readers.patterns import OR_STOP, STRING
+from propagen.readers.syntax import Branch, line_of, unquote
 from propagen.readers.tables import Family
 
 # Terminals of both grammars. A name runs to the brace, and may hold spaces.

@@ -1,4 +1,4 @@
-"""What the text formats share: comments, strings, and parsing with located errors."""
+"""Parses a text format by its grammar, with located errors."""
 
 import functools
 import re
@@ -10,14 +10,6 @@ from lark.lexer import PatternStr
 from propagen.errors import InputError
 from propagen.readers.refusals import check_extent
 from propagen.readers.source import SourceText
-
-# Ends every group that `*+` or `++` repeats. It matches nothing, but without it Python
-# before 3.11.5 keeps what the group's last, failed try had read.
-OR_STOP = r"|(?!)."
-# An escaped quote opens no string, or a run of them would be scanned once for each.
-STRING = rf'"(?<![\\]")(?:[^"\\\n]|\\.{OR_STOP})*+"'
-MULTILINE_STRING = rf'"(?<![\\]")(?:[^"\\]|\\[\s\S]{OR_STOP})*+"'
-C_COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|(?P<unclosed>\Z))"
 
 _NESTING = {"(": 1, "{": 1, ")": -1, "}": -1}
 

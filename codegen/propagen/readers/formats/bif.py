@@ -11,6 +11,7 @@ from propagen.readers.draft import Draft
 from propagen.readers.formats.bif_gates import Statement, gate
 from propagen.readers.formats.bif_utilities import declared_family, utility_of
 from propagen.readers.names import split_labels
+from propagen.readers.patterns import C_COMMENT, OR_STOP, STRING
 from propagen.readers.properties import read_property, texts_of
 from propagen.readers.statements import (
     BLOCK_NAME,
@@ -19,15 +20,7 @@ from propagen.readers.statements import (
     family_in,
     listed_names,
 )
-from propagen.readers.syntax import (
-    C_COMMENT,
-    OR_STOP,
-    STRING,
-    Branch,
-    Syntax,
-    line_of,
-    unquote,
-)
+from propagen.readers.syntax import Branch, Syntax, line_of, unquote
 from propagen.readers.tables import Family, LabelledTable
 
 # Labels may hold brackets: `Low (mild)`, `(0-5]`, `[5-9)`, `[0;5[`.

@@ -6,16 +6,9 @@ from lark import Token
 
 from propagen.network.parts import Labels, Node
 from propagen.readers.draft import Draft
+from propagen.readers.patterns import C_COMMENT, OR_STOP, STRING
 from propagen.readers.statements import BLOCK_NAME, FAMILY, discrete_type, family_in
-from propagen.readers.syntax import (
-    C_COMMENT,
-    OR_STOP,
-    STRING,
-    Branch,
-    Syntax,
-    line_of,
-    unquote,
-)
+from propagen.readers.syntax import Branch, Syntax, line_of, unquote
 from propagen.readers.tables import Family, LabelledTable
 
 _GRAMMAR = rf"""

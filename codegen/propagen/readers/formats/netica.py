@@ -10,7 +10,7 @@ from propagen.expressions.entries import EXACT_SUMS, to_entry
 from propagen.network.parts import Node, batched
 from propagen.readers.blocks import Block, BlockSyntax, Field
 from propagen.readers.draft import Draft, interval_labels
-from propagen.readers.syntax import C_COMMENT
+from propagen.readers.patterns import C_COMMENT
 from propagen.readers.tables import Family
 from propagen.readers.utilities import numeric_utility
 

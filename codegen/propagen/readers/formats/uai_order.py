@@ -9,7 +9,7 @@ from typing import NamedTuple
 from propagen.network.parts import Labels, batched
 from propagen.network.rows import TOLERANCE
 from propagen.readers.draft import Draft
-from propagen.readers.syntax import OR_STOP
+from propagen.readers.patterns import OR_STOP
 from propagen.readers.tables import Family
 
 # What double precision leaves of a sum of exactly 1.
