@@ -107,12 +107,11 @@ def _parameter(name: str, value: Any) -> Any:
 
 def _checked(name: str, rows: list[tuple[Any, ...]], widen: Any = tuple) -> list[Any]:
     """Refuse a negative entry."""
-    for at, row in enumerate(rows):
+    for row in rows:
         for lowest in map(_lowest, row):
             if not lowest >= 0:
                 raise ValueError(f"the parameters make an entry of {name!r} {lowest}")
-        rows[at] = widen(row)
-    return rows
+    return list(map(widen, rows))
 
 
 def _apply(name: str, x: Any) -> Any:

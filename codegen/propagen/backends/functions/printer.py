@@ -28,13 +28,7 @@ from propagen.circuit.statements import (
     Sum,
 )
 from propagen.expressions.text import FUNCTIONS, expression_text
-from propagen.expressions.tree import (
-    Expression,
-    Name,
-    Operation,
-    has_operation,
-    names_in,
-)
+from propagen.expressions.tree import Expression, Operation, has_operation, names_in
 from propagen.identifiers import UniqueNames, identifier
 from propagen.planner.plan import Plan
 from propagen.saving.marker import MARKER
@@ -120,8 +114,6 @@ class Printer(abc.ABC):
         self.used_parameters = sorted(named & self.defaults.keys())
         self.cancels = any(one.cancels for one in self.derived.values())
         self.formulas = [f for table in self.varying.values() for f in table.formulas]
-        # The names that are a whole entry of a table, and so are never negative.
-        self.whole_entries = {f.name for f in self.formulas if isinstance(f, Name)}
         self.plain_values = [
             d.expression for d in self.derived.values() if not d.cancels
         ]

@@ -19,7 +19,7 @@ from propagen.backends.python.literals import string, strings
 from propagen.circuit.circuit import Language
 from propagen.circuit.decisions import NeededDecision
 from propagen.expressions.text import expression_text
-from propagen.expressions.tree import Constant, Expression, Operation, names_in
+from propagen.expressions.tree import Constant, Expression, Name, Operation, names_in
 from propagen.planner.plan import Plan
 
 _LONGEST_SUM = 256
@@ -70,6 +70,8 @@ class PythonPrinter(PythonStatements):
         self._weights = self.names.claim("weights")
         # The formulas in which digits may cancel, by the names of their objects.
         self._precise: dict[str, str] = {}
+        # The names that are a whole entry of a table, and so are never negative.
+        self._whole_entries = {f.name for f in self.formulas if isinstance(f, Name)}
 
     def render(self) -> str:
         import black
@@ -124,7 +126,7 @@ class PythonPrinter(PythonStatements):
         formula, text = f"_formula_{self.values[name]}", expression_text(expression)
         self._precise[formula] = f"{calculation_for(expression).name}({string(text)})"
         inputs = [self.values[one] for one in names_in(expression)]
-        is_entry = name in self.whole_entries
+        is_entry = name in self._whole_entries
         return f"_precisely({', '.join([formula, str(is_entry), *inputs])})"
 
     def exact_if(
