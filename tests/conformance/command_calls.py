@@ -12,6 +12,7 @@ from entry_points import (
     DRAWS,
     OF_NETWORKS,
     Outcome,
+    after_the_moves,
     before_fitting,
     between,
     each,
@@ -122,7 +123,4 @@ def decide_command(network, question):
 @each(OF_NETWORKS)
 def diff_command(network, question):
     found = _run("diff uniform.bif saved.bif --top=99", network, question)
-    if found["not_compared"]:
-        raise ValueError(found["not_compared"])
-    moves = found["marginals"]
-    return Outcome({one["variable"]: {one["state"]: one["new"]} for one in moves})
+    return after_the_moves(found)

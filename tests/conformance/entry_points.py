@@ -32,6 +32,8 @@ REFUSED = Outcome(is_refused=True)
 # Those in the first table take a network, and those in the second a loaded module.
 OF_NETWORKS = {}
 OF_MODULES = {}
+# Only a `numpy` module has these.
+OF_BATCHES = {}
 
 
 def each(table):
@@ -82,6 +84,14 @@ def before_fitting(question, log_likelihood):
         return Outcome(log_probability=log_likelihood)
     # For `fit`, an entry below the range of floats is 0.
     return REFUSED if question.parameters.get("x") == 7.5 else IMPOSSIBLE
+
+
+def after_the_moves(found):
+    """Of what `diff` found."""
+    if found["not_compared"]:
+        raise ValueError(found["not_compared"])
+    moves = found["marginals"]
+    return Outcome({one["variable"]: {one["state"]: one["new"]} for one in moves})
 
 
 def about(question):

@@ -11,6 +11,7 @@ from entry_points import (
     REFUSED,
     Outcome,
     about,
+    after_the_moves,
     before_fitting,
     between,
     columns,
@@ -168,7 +169,4 @@ def diff(network, question):
     old = made_uniform(network)
     new = network.with_values(question.parameters)
     found = propagen.diff(old, new, None, question.evidence, top=None)
-    if found["not_compared"]:
-        raise ValueError(found["not_compared"])
-    moves = found["marginals"]
-    return Outcome({one["variable"]: {one["state"]: one["new"]} for one in moves})
+    return after_the_moves(found)

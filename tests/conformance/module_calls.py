@@ -5,6 +5,7 @@ import math
 import pytest
 from entry_points import (
     IMPOSSIBLE,
+    OF_BATCHES,
     OF_MODULES,
     REFUSED,
     Outcome,
@@ -113,20 +114,16 @@ def session(module, questions):
     return [outcome_of(ask, module, question) for question in questions]
 
 
-@together(OF_MODULES)
+@together(OF_BATCHES)
 def batch(module, questions):
-    if not hasattr(module, "marginals_batch"):
-        return [Outcome() for _ in questions]
     cases = columns([question.evidence for question in questions])
     values = columns([question.parameters for question in questions])
     found = module.marginals_batch(cases, parameters=values, on_impossible="nan")
     return [_row_of(found, at, module) for at in range(len(questions))]
 
 
-@together(OF_MODULES)
+@together(OF_BATCHES)
 def batch_at_one_point(module, questions):
-    if not hasattr(module, "marginals_batch"):
-        return [Outcome() for _ in questions]
     outcomes = []
     for question in questions:
         cases, values = columns([question.evidence] * 2), question.parameters
@@ -140,10 +137,8 @@ def _row_of(found, at, module):
     return IMPOSSIBLE if math.isnan(rows["Act"]["go"]) else Outcome(rows)
 
 
-@together(OF_MODULES)
+@together(OF_BATCHES)
 def batch_of_probabilities(module, questions):
-    if not hasattr(module, "marginals_batch"):
-        return [Outcome() for _ in questions]
     cases = columns([question.evidence for question in questions])
     values = columns([question.parameters for question in questions])
     found = module.log_evidence_probability_batch(cases, parameters=values)

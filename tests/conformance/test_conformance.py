@@ -1,6 +1,8 @@
 """One question has one answer, whichever entry point is asked."""
 
+import copy
 import os
+import re
 from decimal import Context, Decimal
 
 import command_calls  # noqa: F401
@@ -10,7 +12,7 @@ import library_calls  # noqa: F401
 import module_calls  # noqa: F401
 import pytest
 import thresholds
-from mixed_networks import sample
+from mixed_networks import Question, sample
 
 import propagen
 
@@ -99,13 +101,14 @@ def test_the_library_as_for_large_networks(name, monkeypatch):
 @pytest.mark.parametrize("name", thresholds.OF_MODULES)
 def test_modules(name, monkeypatch):
     kind = thresholds.OF_MODULES[name]
+    batches = entry_points.OF_BATCHES if kind.backend == "numpy" else {}
     for setting in kind.at_generation:
         monkeypatch.setattr(*setting)
     for seed in SEEDS if name in ("python", "numpy") else FEW_SEEDS:
         module = propagen.load(sample(seed).network, kind.backend, EXTRAS)
         for setting in kind.in_the_module.items():
             monkeypatch.setattr(module, *setting)
-        for entry_point, ask in entry_points.OF_MODULES.items():
+        for entry_point, ask in (entry_points.OF_MODULES | batches).items():
             assert_right([(seed, ask(module, sample(seed).questions))], entry_point)
 
 
@@ -116,3 +119,23 @@ def test_functions(language, unroll, tmp_path):
     samples = [sample(seed) for seed in seeds]
     outcomes = function_calls.outcomes(language, unroll, samples, tmp_path)
     assert_right(zip(seeds, outcomes))
+
+
+def test_a_negative_entry_is_refused_everywhere_however_small(tmp_path):
+    one = copy.copy(sample(1))
+    values = one.defaults | {"a": -1e-18}
+    one.questions = [Question({"Act": "go", "Level": "lo"}, values, "Or", "t")]
+    module = propagen.load(one.network, "numpy", EXTRAS)
+    tables = (entry_points.OF_NETWORKS, one.network), (entry_points.OF_MODULES, module)
+    for table, subject in tables:
+        for name, ask in table.items():
+            (outcome,) = ask(subject, one.questions)
+            assert re.search("negative|is a probability", outcome.error or ""), name
+    for ask in entry_points.OF_BATCHES.values():
+        with pytest.raises(ValueError, match="negative"):
+            ask(module, one.questions)
+    with pytest.raises(ValueError, match="an entry of 'Level' -1e-18"):
+        next(function_calls.outcomes("python", False, [one], tmp_path))
+    for language in "javascript", "c":
+        ((outcome,),) = function_calls.outcomes(language, False, [one], tmp_path)
+        assert outcome.error == "the call was refused", language
